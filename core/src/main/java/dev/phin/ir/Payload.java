@@ -1,0 +1,3 @@
+package dev.phin.ir;
+
+public sealed interface Payload permits Member {}
