@@ -1,3 +1,4 @@
 package dev.phin.ir;
 
-public sealed interface Payload permits Member {}
+/** What an instruction holds besides its operands. Payloads are immutable and compare by content. */
+public sealed interface Payload permits Constant, Member, CallSite, Element, Condition, Cases {}

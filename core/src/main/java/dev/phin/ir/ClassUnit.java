@@ -1,0 +1,95 @@
+package dev.phin.ir;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A class with the methods that passes may change: the unit of work. */
+public final class ClassUnit {
+    /** A field or method of the input, whether or not it was lifted. */
+    public record Declaration(int access, String name, String descriptor, boolean annotated) {}
+
+    private final String name;
+    private final String superName;
+    private final int version;
+    private final int access;
+    private final Hierarchy hierarchy;
+    private final List<Declaration> methods = new ArrayList<>();
+    private final List<Declaration> fields = new ArrayList<>();
+    private final Map<Member, Declaration> declarations = new HashMap<>();
+    private final List<Function> functions = new ArrayList<>();
+
+    /** The version is the class file's major one. */
+    public ClassUnit(String name, String superName, int version, int access, Hierarchy hierarchy) {
+        this.name = name;
+        this.superName = superName;
+        this.version = version;
+        this.access = access;
+        this.hierarchy = hierarchy;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public String superName() {
+        return superName;
+    }
+
+    public int version() {
+        return version;
+    }
+
+    public int access() {
+        return access;
+    }
+
+    public boolean isInterface() {
+        return (access & Access.INTERFACE) != 0;
+    }
+
+    /** Without frames the verifier infers types, and loads classes wherever two of them meet. */
+    public boolean hasFrames() {
+        return version >= 50;
+    }
+
+    public Hierarchy hierarchy() {
+        return hierarchy;
+    }
+
+    public List<Declaration> methods() {
+        return methods;
+    }
+
+    public List<Declaration> fields() {
+        return fields;
+    }
+
+    public void declare(Declaration declaration) {
+        boolean isMethod = declaration.descriptor().charAt(0) == '(';
+        (isMethod ? methods : fields).add(declaration);
+        declarations.put(
+                new Member(name, declaration.name(), declaration.descriptor(), isMethod && isInterface()), declaration);
+    }
+
+    /** What a reference names, if this class itself declares it. */
+    public @Nullable Declaration declarationOf(Member member) {
+        return member.owner().equals(name) ? declarations.get(member) : null;
+    }
+
+    /** The lifted methods, then the helpers that passes have added. Methods that must stay as they are are absent. */
+    public List<Function> functions() {
+        return functions;
+    }
+
+    public void add(Function function) {
+        functions.add(function);
+    }
+
+    /** The reference by which a function of this class is called. */
+    public Member memberOf(Function function) {
+        return new Member(name, function.name(), function.descriptor(), isInterface());
+    }
+}

@@ -1,0 +1,148 @@
+package dev.phin.ir;
+
+/**
+ * The one table of what instructions do besides producing their result. Effects are sets of the bits below.
+ *
+ * <p>Running out of memory or stack is no effect, but allocations and calls may throw anyway.
+ */
+public final class Effects {
+    public static final int NONE = 0;
+    public static final int THROWS = 1;
+    public static final int READS = 2;
+    public static final int WRITES = 4;
+    /** May resolve, load or initialize a class. */
+    public static final int LINKS = 8;
+    /** Orders memory: a lock, a volatile access, or code that may hold either. */
+    public static final int ORDERS = 16;
+    /** Its result has an identity, or it is a call site: a second one is never the same. */
+    public static final int CREATES = 32;
+    /** Lets go of a reference, which must not be put off past a call. */
+    public static final int RELEASES = 64;
+    /** Tied to its place in the block. */
+    public static final int PINNED = 128;
+
+    private static final int ANYTHING = THROWS | READS | WRITES | LINKS | ORDERS;
+    private static final int VISIBLE = THROWS | WRITES | LINKS | ORDERS;
+
+    private Effects() {}
+
+    /** The effects of an instruction that is in a block. */
+    public static int of(Inst inst) {
+        return of(inst, inst.block().function());
+    }
+
+    /** The effects that an instruction has, or would have, in a function. */
+    public static int of(Inst inst, Function function) {
+        int effects = lookUp(inst, function.owner());
+        // HotSpot pairs locks only if every opcode that could trap has its handlers, whether or not it can throw.
+        return function.hasMonitors() && traps(inst.op(), inst.type()) ? effects | THROWS : effects;
+    }
+
+    /** Could an instruction with this op and result type throw, whatever its operands? */
+    public static boolean traps(Op op, Type type) {
+        if (op == Op.DIV || op == Op.REM) {
+            return type.kind() == Type.Kind.INT || type.kind() == Type.Kind.LONG;
+        }
+        return op == Op.THROW || (op.compareTo(Op.LDC) >= 0 && op.compareTo(Op.MONITOR_EXIT) <= 0);
+    }
+
+    public static boolean mayThrow(Inst inst) {
+        return traps(inst.op(), inst.type()) && (of(inst) & THROWS) != 0;
+    }
+
+    /** May it be deleted when its result is unused? */
+    public static boolean isRemovable(int effects) {
+        return (effects & (VISIBLE | RELEASES | PINNED)) == 0;
+    }
+
+    /**
+     * Must two instructions, or sets of them, keep their order? Moving one of them out of or into a handler's range is
+     * a separate question.
+     */
+    public static boolean conflict(int a, int b) {
+        return ((a | b) & PINNED) != 0 || blocks(a, b) || blocks(b, a);
+    }
+
+    private static boolean blocks(int a, int b) {
+        return ((a & VISIBLE) != 0 && (b & VISIBLE) != 0)
+                || ((a & (WRITES | ORDERS)) != 0 && (b & READS) != 0)
+                || ((a & ORDERS) != 0 && (b & RELEASES) != 0);
+    }
+
+    private static int lookUp(Inst inst, ClassUnit owner) {
+        return switch (inst.op()) {
+            case ADD, SUB, MUL, NEG, SHL, SHR, USHR, AND, OR, XOR -> NONE;
+            case CONVERT, TO_BYTE, TO_CHAR, TO_SHORT, CMP, CMPL, CMPG -> NONE;
+            case DIV, REM ->
+                !traps(inst.op(), inst.type()) || (inst.operand(1) instanceof Literal divisor && !divisor.isZero())
+                        ? NONE
+                        : THROWS;
+            case LDC -> loading(inst.constant(), owner);
+            case NEW -> CREATES | (isInitialized(inst.className(), owner) ? THROWS : ANYTHING);
+            case NEW_ARRAY -> CREATES | THROWS | resolving(inst.className(), owner);
+            case ARRAY_LENGTH -> inst.operand(0).isNonNull() ? NONE : THROWS;
+            case ARRAY_LOAD -> THROWS | READS;
+            case ARRAY_STORE -> THROWS | WRITES;
+            case GET_FIELD -> READS | instanceField(inst, owner);
+            case PUT_FIELD -> WRITES | instanceField(inst, owner);
+            case GET_STATIC -> READS | staticField(inst, owner);
+            case PUT_STATIC -> WRITES | staticField(inst, owner);
+            case INIT, INVOKE_VIRTUAL, INVOKE_SPECIAL, INVOKE_STATIC, INVOKE_INTERFACE -> ANYTHING;
+            case INVOKE_DYNAMIC -> ANYTHING | CREATES;
+            case CHECK_CAST -> THROWS | resolving(inst.className(), owner);
+            case INSTANCE_OF -> resolving(inst.className(), owner);
+            case MONITOR_ENTER, MONITOR_EXIT -> THROWS | READS | WRITES | ORDERS;
+            case RELEASE -> RELEASES;
+            case CAUGHT, GOTO, IF, SWITCH, RETURN -> PINNED;
+            case THROW -> PINNED | THROWS;
+        };
+    }
+
+    private static int loading(Constant constant, ClassUnit owner) {
+        if (constant instanceof Constant.ClassName name) {
+            return resolving(name.name(), owner);
+        }
+        return constant.needsResolution() ? ANYTHING : NONE;
+    }
+
+    private static int resolving(String name, ClassUnit owner) {
+        String element = name;
+        if (name.charAt(0) == '[') {
+            int start = name.lastIndexOf('[') + 1;
+            if (name.charAt(start) != 'L') {
+                return NONE;
+            }
+            element = name.substring(start + 1, name.length() - 1);
+        }
+        Hierarchy hierarchy = owner.hierarchy();
+        boolean cannotFail = element.equals(owner.name())
+                || (hierarchy.isPlatform(element) && hierarchy.isAccessible(element) == Answer.YES);
+        return cannotFail ? NONE : LINKS | THROWS;
+    }
+
+    private static boolean isInitialized(String name, ClassUnit owner) {
+        return name.equals(owner.name()) && owner.hierarchy().hasInitializer(name) == Answer.NO;
+    }
+
+    private static int instanceField(Inst inst, ClassUnit owner) {
+        ClassUnit.Declaration field = owner.declarationOf(inst.member());
+        if (field == null) {
+            boolean plain = owner.hierarchy().isVolatile(inst.member()) == Answer.NO;
+            return THROWS | LINKS | (plain ? NONE : ORDERS);
+        }
+        boolean safe = inst.operand(0).isNonNull()
+                && (field.access() & Access.STATIC) == 0
+                && (inst.op() == Op.GET_FIELD || (field.access() & Access.FINAL) == 0);
+        return (safe ? NONE : THROWS) | ((field.access() & Access.VOLATILE) == 0 ? NONE : ORDERS);
+    }
+
+    /** Even its own static field can block or throw in an instance method, while or after the initializer fails. */
+    private static int staticField(Inst inst, ClassUnit owner) {
+        ClassUnit.Declaration field = owner.declarationOf(inst.member());
+        boolean plain = field != null
+                && (field.access() & (Access.STATIC | Access.VOLATILE)) == Access.STATIC
+                && (inst.op() == Op.GET_STATIC || (field.access() & Access.FINAL) == 0)
+                && isInitialized(owner.name(), owner);
+        return plain ? NONE : ANYTHING;
+    }
+}

@@ -1,0 +1,122 @@
+package dev.phin.pass;
+
+import dev.phin.ir.ClassUnit;
+import dev.phin.ir.Function;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** One class on its way through the passes: the policy, and a record of what happened to each function. */
+public final class Context {
+    /** Changes that one pass made to one function, and the bytes of code that it reckons they save. */
+    public record Change(String pass, Function function, int bytesSaved) {}
+
+    /** A pass threw or broke the IR. */
+    public record Failure(String pass, Function function, Throwable cause) {}
+
+    private final ClassUnit unit;
+    private final Policy policy;
+    private final Observer observer;
+    private final List<Change> changes = new ArrayList<>();
+    private final List<Failure> failures = new ArrayList<>();
+    private final Map<Function, String> notes = new IdentityHashMap<>(2);
+    private final Map<Function, Integer> changeCounts = new IdentityHashMap<>();
+    private String running = "";
+
+    public Context(ClassUnit unit, Policy policy, Observer observer) {
+        this.unit = unit;
+        this.policy = policy;
+        this.observer = observer;
+    }
+
+    public Policy policy() {
+        return policy;
+    }
+
+    /** Counts one change by the running pass. */
+    public void changed(Function function, int bytesSaved) {
+        changes.add(new Change(running, function, bytesSaved));
+        changeCounts.put(function, changeCount(function) + 1);
+    }
+
+    /** How many changes all passes have made to the function so far. */
+    public int changeCount(Function function) {
+        return changeCounts.getOrDefault(function, 0);
+    }
+
+    /** Tells the user something about a method, such as why it could not be split. */
+    public void note(Function function, String note) {
+        notes.put(function, note);
+    }
+
+    public String noteOn(Function function) {
+        return notes.getOrDefault(function, "");
+    }
+
+    public List<Change> changes() {
+        return changes;
+    }
+
+    /** The functions that failed. They are no longer in their class. */
+    public List<Failure> failures() {
+        return failures;
+    }
+
+    /** Runs a pass on each function in turn. One on which it fails leaves the class. */
+    public void forEachFunction(Pass pass) {
+        List<Function> functions = unit.functions();
+        for (int i = 0, count = functions.size(); i < count; i++) {
+            Function function = functions.get(i);
+            int known = functions.size();
+            try {
+                if (observer.before(pass, function)) {
+                    pass.run(function, this);
+                    observer.after(pass, function);
+                    for (int added = known; added < functions.size(); added++) {
+                        observer.after(pass, functions.get(added));
+                    }
+                }
+            } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {
+                failures.add(new Failure(pass.name(), function, e));
+                functions.subList(known, functions.size()).clear();
+                functions.remove(i--);
+                count--;
+            }
+        }
+    }
+
+    /** Runs an edit of several functions at once, on those that the observer allows. If it fails, all of them do. */
+    public void forAllFunctions(Pass pass, Consumer<List<Function>> edit) {
+        List<Function> functions = unit.functions();
+        List<Function> allowed = new ArrayList<>();
+        for (Function function : functions) {
+            if (observer.before(pass, function)) {
+                allowed.add(function);
+            }
+        }
+        int known = functions.size();
+        try {
+            edit.accept(Collections.unmodifiableList(allowed));
+            for (Function function : allowed) {
+                observer.after(pass, function);
+            }
+            for (int added = known; added < functions.size(); added++) {
+                observer.after(pass, functions.get(added));
+            }
+        } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {
+            functions.subList(known, functions.size()).clear();
+            for (Function function : allowed) {
+                failures.add(new Failure(pass.name(), function, e));
+            }
+            functions.removeAll(allowed);
+        }
+    }
+
+    void run(Pass pass) {
+        running = pass.name();
+        pass.run(unit, this);
+    }
+}

@@ -1,0 +1,74 @@
+package dev.phin.pass;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The passes that can be named, and the order in which each preset runs them. */
+public final class Passes {
+    private static final List<Pass> BUILT_IN = List.of();
+
+    private static final List<String> DEFAULT_ORDER = List.of();
+
+    private static final List<String> SIZE_ORDER = List.of();
+
+    private static final String LAST = "split";
+
+    private final Map<String, Pass> byName = new LinkedHashMap<>();
+    private final List<Pass> extra;
+
+    /** The built-in passes, and the user's own. */
+    public Passes(List<Pass> extra) {
+        this.extra = List.copyOf(extra);
+        for (Pass pass : BUILT_IN) {
+            byName.put(pass.name(), pass);
+        }
+        for (Pass pass : extra) {
+            if (byName.putIfAbsent(pass.name(), pass) != null) {
+                throw new IllegalArgumentException("two passes are named " + pass.name());
+            }
+        }
+    }
+
+    public List<Pass> all() {
+        return List.copyOf(byName.values());
+    }
+
+    /** Throws {@link IllegalArgumentException}, with a message for the user, if there is no such pass. */
+    public Pass named(String name) {
+        Pass pass = byName.get(name);
+        if (pass == null) {
+            throw new IllegalArgumentException(
+                    "there is no pass named " + name + "; there are: " + String.join(", ", byName.keySet()));
+        }
+        return pass;
+    }
+
+    /** The names that a preset runs. The user's passes follow the built-in ones, ahead of splitting. */
+    public List<String> preset(boolean forSize) {
+        List<String> names = new ArrayList<>(forSize ? SIZE_ORDER : DEFAULT_ORDER);
+        for (Pass pass : extra) {
+            names.add(pass.name());
+        }
+        if (byName.containsKey(LAST)) {
+            names.add(LAST);
+        }
+        return names;
+    }
+
+    /** The named passes in the given order, without those that are disabled. */
+    public Pipeline pipeline(List<String> names, Collection<String> disabled) {
+        for (String name : disabled) {
+            named(name);
+        }
+        List<Pass> passes = new ArrayList<>();
+        for (String name : names) {
+            if (!disabled.contains(name)) {
+                passes.add(named(name));
+            }
+        }
+        return new Pipeline(passes);
+    }
+}

@@ -1,0 +1,14 @@
+package dev.phin.pass;
+
+/**
+ * What the user allows and wants.
+ *
+ * @param forSize whether debugging may be traded for bytes: lines merged, throwing code inlined, repeats outlined
+ * @param splitLimit the most bytes of code that a method should have
+ */
+public record Policy(boolean forSize, int splitLimit) {
+    /** HotSpot compiles no method with more bytes of code. */
+    public static final int HOTSPOT_LIMIT = 8000;
+
+    public static final Policy DEFAULT = new Policy(false, HOTSPOT_LIMIT);
+}

@@ -1,0 +1,83 @@
+package dev.phin.stack;
+
+import dev.phin.ir.Constant;
+import dev.phin.ir.Inst;
+import dev.phin.ir.Literal;
+import dev.phin.ir.Op;
+import dev.phin.ir.Param;
+import dev.phin.ir.Value;
+
+/** Bytes of code, for passes that weigh a change and for lowering. {@link StackCode#sizeOf} has the last word. */
+public final class Prices {
+    public static final int JUMP = 3;
+    /** A load or store in one of the first four slots; later ones cost one more. */
+    public static final int LOCAL = 1;
+
+    public static final int EXCEPTION_ENTRY = 8;
+    /** A new method's header and attributes, without its name, descriptor and code. */
+    public static final int METHOD = 42;
+
+    private static final int TABLE_HEAD = 13;
+    private static final int LOOKUP_HEAD = 9;
+
+    private Prices() {}
+
+    /** The instruction alone, without pushing its operands or storing its result. A switch's padding is left out. */
+    public static int of(Inst inst) {
+        return switch (inst.op()) {
+            case ADD, SUB, MUL, DIV, REM, NEG, SHL, SHR, USHR, AND, OR, XOR -> 1;
+            case CONVERT, TO_BYTE, TO_CHAR, TO_SHORT, CMP, CMPL, CMPG -> 1;
+            case ARRAY_LENGTH, ARRAY_LOAD, ARRAY_STORE, MONITOR_ENTER, MONITOR_EXIT, RETURN, THROW -> 1;
+            case RELEASE, CAUGHT -> 0;
+            case LDC -> inst.type().size() == 2 ? 3 : 2;
+            case NEW, INIT, CHECK_CAST, INSTANCE_OF, GET_FIELD, PUT_FIELD, GET_STATIC, PUT_STATIC -> 3;
+            case INVOKE_VIRTUAL, INVOKE_SPECIAL, INVOKE_STATIC, GOTO, IF -> 3;
+            case INVOKE_INTERFACE, INVOKE_DYNAMIC -> 5;
+            case NEW_ARRAY -> inst.operandCount() > 1 ? 4 : inst.className().length() == 2 ? 2 : 3;
+            case SWITCH -> ofSwitch(inst.cases().size(), inst.cases().span());
+        };
+    }
+
+    /** The instruction with the pushes of those operands that are not computed just for it. */
+    public static int withOperands(Inst inst) {
+        int bytes = of(inst);
+        for (int i = 0; i < inst.operandCount() && inst.op() != Op.RELEASE; i++) {
+            Value operand = inst.operand(i);
+            if (operand instanceof Literal literal) {
+                bytes += inst.op() == Op.IF && literal.isZero() ? 0 : of(literal.constant());
+            } else if (operand instanceof Param || operand.onlyUse() == null) {
+                bytes += LOCAL;
+            }
+        }
+        return bytes;
+    }
+
+    /** Pushing a constant, taking {@code ldc} to be narrow. */
+    public static int of(Constant constant) {
+        if (constant instanceof Constant.Numeric number) {
+            int direct = Immediates.size(number);
+            if (direct > 0) {
+                return direct;
+            }
+        }
+        return constant == Constant.Null.NULL ? 1 : constant.type().size() == 2 ? 3 : 2;
+    }
+
+    /** A switch in the form that lowering picks, without padding. */
+    public static int ofSwitch(int keys, long span) {
+        return isTable(keys, span) ? TABLE_HEAD + 4 * (int) span : LOOKUP_HEAD + 8 * keys;
+    }
+
+    /**
+     * Does a switch become a {@code tableswitch}? It does where that is no larger, and also where it is dense and has so
+     * many keys that a search would be slower.
+     */
+    public static boolean isTable(int keys, long span) {
+        return keys > 0 && (span < 2L * keys || (keys > 16 && span <= 3L * keys));
+    }
+
+    /** A load or a store. */
+    public static int ofLocal(int slot) {
+        return slot < 4 ? 1 : slot < 256 ? 2 : 4;
+    }
+}

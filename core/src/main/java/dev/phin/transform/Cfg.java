@@ -1,0 +1,49 @@
+package dev.phin.transform;
+
+import dev.phin.analysis.Order;
+import dev.phin.ir.Block;
+import dev.phin.ir.Edge;
+import dev.phin.ir.Function;
+import dev.phin.ir.Value;
+import java.util.List;
+
+/** Small edits of the control-flow graph. */
+public final class Cfg {
+    private Cfg() {}
+
+    /** Deletes the blocks that the entry does not reach, and returns how many there were. */
+    public static int removeUnreachable(Function function) {
+        List<Block> reachable = Order.reversePostorder(function);
+        List<Block> blocks = function.blocks();
+        if (reachable.size() == blocks.size()) {
+            return 0;
+        }
+        boolean[] keep = new boolean[function.blockLimit()];
+        for (Block block : reachable) {
+            keep[block.id()] = true;
+        }
+        for (Block block : blocks) {
+            if (!keep[block.id()]) {
+                function.removeBlock(block);
+            }
+        }
+        return blocks.size() - reachable.size();
+    }
+
+    /** Puts an empty block on a normal edge, and returns it. The arguments move to its jump. */
+    public static Block splitEdge(Edge edge) {
+        Block middle = edge.source().function().addBlockAfter(edge.source());
+        middle.jump(edge.target(), edge.arguments());
+        edge.redirect(middle);
+        return middle;
+    }
+
+    /** Ends a block with a jump along one of its own edges, in place of its branch. */
+    public static void keepOnly(Edge edge) {
+        Block block = edge.source();
+        Block target = edge.target();
+        Value[] arguments = edge.arguments();
+        block.removeTerminator();
+        block.jump(target, arguments);
+    }
+}
