@@ -52,6 +52,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/phin.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
