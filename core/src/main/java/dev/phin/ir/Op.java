@@ -54,7 +54,8 @@ public enum Op {
     MONITOR_EXIT,
     /**
      * The input cleared or overwrote the last local that held this reference. From here on, or from its last use if
-     * that comes later, no slot may keep it alive over a call or a loop. Emits nothing by itself.
+     * that comes later, no slot may keep it alive over a call or a loop. Emits nothing by itself. The payload is
+     * {@link Constant.Null} if the input stored null, and then the release keeps a phi that nothing else uses.
      */
     RELEASE,
     /** The exception that was caught: the first instruction of a landing block, and of no other. */

@@ -51,6 +51,13 @@ public abstract sealed class Value permits Param, Inst, Literal {
         aliased = true;
     }
 
+    /** Notes that the input reads it through this variable, or through none. */
+    public final void noteReadAs(@Nullable Variable other) {
+        if (variable != null && variable != other) {
+            aliased |= variable.isReassigned() || (other != null && other.name() != null);
+        }
+    }
+
     /** The start of the list of uses; see {@link Use#next}. Literals keep no list. */
     public final @Nullable Use firstUse() {
         return firstUse;
@@ -98,8 +105,10 @@ public abstract sealed class Value permits Param, Inst, Literal {
         if (other == this) {
             return;
         }
-        if (!(other instanceof Literal) && (aliased || variable != other.variable) && isUsed()) {
+        if (aliased && !(other instanceof Literal)) {
             other.aliased = true;
+        } else if (isUsed()) {
+            other.noteReadAs(variable);
         }
         for (Use use = firstUse; use != null; use = firstUse) {
             use.set(other);

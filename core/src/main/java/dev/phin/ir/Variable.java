@@ -49,6 +49,11 @@ public final class Variable {
         return stores;
     }
 
+    /** Does it hold one value after another? */
+    public boolean isReassigned() {
+        return stores > (parameter ? 0 : 1);
+    }
+
     public void countStore() {
         stores++;
     }

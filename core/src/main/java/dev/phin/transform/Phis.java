@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Removes block parameters that merge nothing or feed nothing. */
@@ -64,13 +63,8 @@ public final class Phis {
         return any ? sweep(function, keep) + removeTrivial(function) : 0;
     }
 
-    /** Removes each parameter that only other such parameters use, or releases. Returns how many went. */
+    /** Removes each parameter that only other such parameters use, or overwriting releases. Returns how many went. */
     public static int removeUnused(Function function) {
-        return removeUnused(function, Set.of());
-    }
-
-    /** The same, where the given releases count as uses. */
-    public static int removeUnused(Function function, Set<Inst> firmReleases) {
         List<Param> phis = all(function);
         if (phis.isEmpty()) {
             return 0;
@@ -79,7 +73,7 @@ public final class Phis {
         Deque<Param> work = new ArrayDeque<>();
         for (Param phi : phis) {
             for (Use use = phi.firstUse(); use != null && !live[phi.id()]; use = use.next()) {
-                if (use.user() instanceof Inst user && (user.op() != Op.RELEASE || firmReleases.contains(user))) {
+                if (use.user() instanceof Inst user && (user.op() != Op.RELEASE || user.payload() != null)) {
                     live[phi.id()] = true;
                     work.add(phi);
                 }
