@@ -21,6 +21,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Types are internal names or array descriptors.
  */
 public final class Assignability {
+    private enum Stance {
+        ASSUME,
+        DOUBT,
+        PROVE
+    }
+
     private final Supertypes types;
     private final Map<String, Set<String>> targets = new HashMap<>();
     private final Set<String> mergedClasses = new HashSet<>();
@@ -32,27 +38,47 @@ public final class Assignability {
 
     /** Notes that the input needs this pair. Returns false if it cannot hold, whatever the missing classes are. */
     public boolean assume(String from, String to) {
+        return check(from, to, Stance.ASSUME);
+    }
+
+    /** Could the pair hold, on some JDK and with some dependencies? */
+    public boolean mayHold(String from, String to) {
+        return check(from, to, Stance.DOUBT);
+    }
+
+    /** Does the pair hold wherever the input links, with no class loaded that might be missing there? */
+    public boolean holds(String from, String to) {
+        return check(from, to, Stance.PROVE);
+    }
+
+    private boolean check(String from, String to, Stance stance) {
         if (from.equals(to) || to.equals(OBJECT)) {
             return true;
         }
         if (isArray(to)) {
-            return holdsReferences(from) && holdsReferences(to) && assume(component(from), component(to));
+            return holdsReferences(from) && holdsReferences(to) && check(component(from), component(to), stance);
         }
         if (isArray(from)) {
             return isArrayInterface(to);
         }
         Set<String> known = targets.get(from);
-        if (known == null) {
-            known = new HashSet<>(4);
-            targets.put(from, known);
-        } else if (known.contains(to)) {
+        if (known != null && known.contains(to)) {
             return true;
+        }
+        if (stance == Stance.PROVE) {
+            return isLoadedInterface(to) || reaches(from, to);
         }
         if (isRefuted(from, to)) {
             return false;
         }
-        known.add(to);
-        loaded = null;
+        if (stance == Stance.ASSUME) {
+            if (known == null) {
+                known = new HashSet<>(4);
+                targets.put(from, known);
+            }
+            known.add(to);
+            loaded = null;
+        }
         return true;
     }
 
@@ -62,28 +88,13 @@ public final class Assignability {
         loaded = null;
     }
 
-    /** Does the pair hold wherever the input links, with no class loaded that might be missing there? */
-    public boolean holds(String from, String to) {
-        if (from.equals(to) || to.equals(OBJECT)) {
-            return true;
-        }
-        if (isArray(to)) {
-            return holdsReferences(from) && holdsReferences(to) && holds(component(from), component(to));
-        }
-        if (isArray(from)) {
-            return isArrayInterface(to);
-        }
-        Set<String> direct = targets.get(from);
-        return (direct != null && direct.contains(to)) || isLoadedInterface(to) || reaches(from, to);
-    }
-
     /** Is the class there wherever the input links? */
     public boolean isLoaded(String name) {
         return name.equals(types.self.name()) || types.isPlatform(name) || loaded().contains(name);
     }
 
     /** Is the pair false on every JDK and with any dependencies? */
-    public boolean isRefuted(String from, String to) {
+    private boolean isRefuted(String from, String to) {
         Header target = types.trusted(to);
         if (target == null || target.isInterface() || !isStable(target)) {
             return false;
@@ -101,18 +112,20 @@ public final class Assignability {
         return true;
     }
 
-    /**
-     * The nearest superclass of two classes as the class path has them today, or null if a missing class hides it.
-     * The inferring verifier would find the same.
-     */
+    /** The nearest superclass of two classes, or null if it takes a dependency or a missing class to tell. */
     public @Nullable String commonSuperclass(String a, String b) {
-        List<String> above = types.likelyChain(a);
-        for (String name : types.likelyChain(b)) {
+        List<String> above = types.chain(a);
+        for (String name : types.chain(b)) {
             if (above.contains(name)) {
                 return name;
             }
         }
         return null;
+    }
+
+    /** Is one class the other, or below it, as the class path has them today? */
+    public boolean likelyExtends(String sub, String sup) {
+        return types.likelyChain(sub).contains(sup);
     }
 
     /** Is it an interface as the class path has it today? */

@@ -222,11 +222,14 @@ public final class ClassHierarchy implements Hierarchy {
         if (!inherited && Supertypes.isWhole(supers)) {
             return Answer.NO;
         }
+        Header header = types.trusted(owner);
+        if (header != null && (header.isFinal() || header.isInterface())) {
+            return Answer.NO;
+        }
         String key = Members.key(member.name(), member.descriptor());
         Header holder = holder(owner, key, false);
         if (holder == null) {
-            Header header = types.trusted(owner);
-            return header != null && (header.isFinal() || header.isInterface()) ? Answer.NO : Answer.UNKNOWN;
+            return Answer.UNKNOWN;
         }
         if ((types.members(holder).access(key) & Opcodes.ACC_PROTECTED) == 0 || inOwnPackage(holder.name())) {
             return Answer.NO;
