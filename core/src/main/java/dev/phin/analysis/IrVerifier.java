@@ -99,7 +99,7 @@ public final class IrVerifier {
             values[inst.id()] = inst;
             positions[inst.id()] = ++position;
             if (!Signatures.hasRightPayload(inst)) {
-                throw fail(block, "the op does not take this payload, in " + plain(inst.toString()));
+                throw fail(block, "the op does not take this payload, in " + Syntax.escape(inst.toString()));
             }
         }
     }
@@ -259,12 +259,12 @@ public final class IrVerifier {
     }
 
     private InvalidIrException fail(Inst inst, String problem) {
-        return fail(inst.block(), plain(problem) + ", in: " + IrPrinter.print(inst, names));
+        return fail(inst.block(), Syntax.escape(problem) + ", in: " + IrPrinter.print(inst, names));
     }
 
     private InvalidIrException fail(Block block, String problem) {
         nameBlocks();
-        return new InvalidIrException(plain(function.toString()) + ", block " + names.of(block) + ": " + problem);
+        return new InvalidIrException(Syntax.escape(function.toString()) + ", block " + names.of(block) + ": " + problem);
     }
 
     /** In order, as a listing would. */
@@ -272,10 +272,5 @@ public final class IrVerifier {
         for (Block block : function.blocks()) {
             names.of(block);
         }
-    }
-
-    private static String plain(String text) {
-        String quoted = Syntax.quote(text);
-        return quoted.substring(1, quoted.length() - 1);
     }
 }

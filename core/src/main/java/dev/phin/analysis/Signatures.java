@@ -29,7 +29,8 @@ final class Signatures {
         return switch (inst.op()) {
             case ADD, SUB, MUL, DIV, REM, NEG, SHL, SHR, USHR, AND, OR, XOR -> payload == null;
             case CONVERT, TO_BYTE, TO_CHAR, TO_SHORT, CMP, CMPL, CMPG, ARRAY_LENGTH -> payload == null;
-            case MONITOR_ENTER, MONITOR_EXIT, RELEASE, CAUGHT, GOTO, RETURN, THROW -> payload == null;
+            case MONITOR_ENTER, MONITOR_EXIT, CAUGHT, GOTO, RETURN, THROW -> payload == null;
+            case RELEASE -> payload == null || payload == Constant.Null.NULL;
             case LDC -> payload instanceof Constant && !(payload instanceof Constant.Null);
             case NEW -> payload instanceof Constant.ClassName it && !it.name().startsWith("[");
             case NEW_ARRAY -> payload instanceof Constant.ClassName it && it.name().startsWith("[");

@@ -1,5 +1,6 @@
 package dev.phin.pass;
 
+import dev.phin.analysis.IrVerifier;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 import java.util.ArrayList;
@@ -117,6 +118,31 @@ public final class Context {
 
     void run(Pass pass) {
         running = pass.name();
-        pass.run(unit, this);
+        if (Passes.isBuiltIn(pass)) {
+            pass.run(unit, this);
+        } else {
+            runGuarded(pass);
+        }
+    }
+
+    /** What a user's pass leaves is always verified, so that the blame does not fall on a later step. */
+    private void runGuarded(Pass pass) {
+        List<Function> functions = unit.functions();
+        try {
+            pass.run(unit, this);
+        } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {
+            for (Function function : functions) {
+                failures.add(new Failure(pass.name(), function, e));
+            }
+            functions.clear();
+        }
+        for (Function function : List.copyOf(functions)) {
+            try {
+                IrVerifier.verify(function);
+            } catch (RuntimeException e) {
+                failures.add(new Failure(pass.name(), function, e));
+                functions.remove(function);
+            }
+        }
     }
 }

@@ -32,6 +32,10 @@ public final class Passes {
         }
     }
 
+    static boolean isBuiltIn(Pass pass) {
+        return BUILT_IN.contains(pass);
+    }
+
     public List<Pass> all() {
         return List.copyOf(byName.values());
     }

@@ -174,6 +174,8 @@ final class BodyParser {
             arguments(block.addEdge(target()));
             in.expect("else");
             arguments(block.addEdge(target()));
+        } else if (op == Op.RELEASE && in.accept("cleared")) {
+            inst.setPayload(Constant.Null.NULL);
         }
         if (in.accept("aliased")) {
             inst.markAliased();

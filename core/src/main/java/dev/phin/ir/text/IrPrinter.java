@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Writes IR as text that {@link IrParser} reads back. The text is all printable ASCII. */
 public final class IrPrinter {
@@ -57,32 +58,49 @@ public final class IrPrinter {
         return print(unit, new Names());
     }
 
-    /** A whole file: the {@link #header} and every function. */
+    /** A whole file: the syntax's version, the class, its declarations and its functions. */
     public static String print(ClassUnit unit, Names names) {
-        StringBuilder out = new StringBuilder(header(unit));
-        for (Function function : unit.functions()) {
-            out.append('\n').append(print(function, names));
-        }
-        return out.toString();
+        return file(unit, unit.functions(), null, names);
     }
 
-    /** The syntax's version, the class, its fields, and those of its methods that are not among its functions. */
-    public static String header(ClassUnit unit) {
+    /** A file with some of the functions, and only the declarations that bear on them. */
+    public static String excerpt(ClassUnit unit, List<Function> functions, Names names) {
+        Set<ClassUnit.@Nullable Declaration> wanted = new HashSet<>();
+        wanted.add(unit.declarationOf(new Member(unit.name(), "<clinit>", "()V", unit.isInterface())));
+        for (Function function : functions) {
+            for (Block block : function.blocks()) {
+                for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+                    if (inst.payload() instanceof Member member) {
+                        wanted.add(unit.declarationOf(member));
+                    }
+                }
+            }
+        }
+        return file(unit, functions, wanted, names);
+    }
+
+    private static String file(
+            ClassUnit unit, List<Function> functions, @Nullable Set<ClassUnit.@Nullable Declaration> wanted, Names names) {
         StringBuilder out = new StringBuilder("phin-ir " + Syntax.VERSION + "\nclass ");
         out.append(Spelling.flags(unit.access(), Syntax.CLASS_FLAGS)).append(Syntax.className(unit.name()));
         out.append(" extends ").append(Syntax.className(unit.superName()));
         out.append(" version ").append(unit.version()).append('\n');
         for (ClassUnit.Declaration field : unit.fields()) {
-            out.append("field ").append(declaration(field, Syntax.FIELD_FLAGS));
+            if (wanted == null || wanted.contains(field)) {
+                out.append("field ").append(declaration(field, Syntax.FIELD_FLAGS));
+            }
         }
-        Set<String> defined = new HashSet<>();
-        for (Function function : unit.functions()) {
-            defined.add(function.name() + "." + function.descriptor());
+        Set<ClassUnit.@Nullable Declaration> defined = new HashSet<>();
+        for (Function function : functions) {
+            defined.add(unit.declarationOf(unit.memberOf(function)));
         }
         for (ClassUnit.Declaration method : unit.methods()) {
-            if (!defined.contains(method.name() + "." + method.descriptor())) {
+            if (!defined.contains(method) && (wanted == null || wanted.contains(method))) {
                 out.append("method ").append(declaration(method, Syntax.METHOD_FLAGS));
             }
+        }
+        for (Function function : functions) {
+            out.append('\n').append(print(function, names));
         }
         return out.toString();
     }
@@ -225,6 +243,9 @@ public final class IrPrinter {
                 edge(inst.op() == Op.GOTO ? " " : i == 0 ? " then " : " else ", edges.get(i));
             }
         }
+        if (inst.op() == Op.RELEASE && inst.payload() != null) {
+            out.append(" cleared");
+        }
         if (inst.isAliased()) {
             out.append(" aliased");
         }
@@ -241,7 +262,7 @@ public final class IrPrinter {
             out.append(' ').append(Spelling.linkage(it.name(), it.descriptor(), it.bootstrap(), it.arguments()));
         } else if (payload instanceof Constant.ClassName name && inst.op() != Op.LDC) {
             out.append(' ').append(Syntax.className(name.name()));
-        } else if (payload instanceof Constant constant) {
+        } else if (payload instanceof Constant constant && inst.op() != Op.RELEASE) {
             out.append(' ').append(Spelling.constant(constant));
         } else if (payload instanceof Enum<?> word) {
             out.append(' ').append(Syntax.spell(word));

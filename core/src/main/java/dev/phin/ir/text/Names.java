@@ -21,13 +21,22 @@ public final class Names {
     /** The latest name of each thing, which it asks for again when it moves to another function. */
     private final IdentityHashMap<Object, String> wishes = new IdentityHashMap<>();
 
+    private @Nullable Scope shared;
+
+    /** Names that are unique across functions, for a method and its helpers: one name then means one thing. */
+    public static Names shared() {
+        Names names = new Names();
+        names.shared = names.new Scope();
+        return names;
+    }
+
     /** A block's label. */
     public String of(Block block) {
         return in(block.function()).block(block);
     }
 
     Scope in(Function function) {
-        return scopes.computeIfAbsent(function, unused -> new Scope());
+        return shared != null ? shared : scopes.computeIfAbsent(function, unused -> new Scope());
     }
 
     final class Scope {

@@ -40,21 +40,25 @@ public final class Syntax {
 
     private Syntax() {}
 
-    /** A string literal in which nothing is invisible or can steer a terminal. */
-    public static String quote(String text) {
-        StringBuilder out = new StringBuilder("\"");
+    static String quote(String text) {
+        return '"' + escape(text) + '"';
+    }
+
+    /** The text as it stands in a string literal, where nothing is invisible or can steer a terminal. */
+    public static String escape(String text) {
+        StringBuilder out = new StringBuilder();
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             int escape = "\"\\\n\r\t".indexOf(c);
             if (escape >= 0) {
                 out.append('\\').append("\"\\nrt".charAt(escape));
-            } else if ((c >= ' ' && c <= '~') || isLetter(c)) {
+            } else if (c >= ' ' && c <= '~') {
                 out.append(c);
             } else {
                 out.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
             }
         }
-        return out.append('"').toString();
+        return out.toString();
     }
 
     static String spell(Enum<?> word) {
