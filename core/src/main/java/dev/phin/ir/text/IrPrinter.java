@@ -255,14 +255,14 @@ public final class IrPrinter {
     }
 
     private void payload(Inst inst) {
-        Payload payload = inst.payload();
+        Payload payload = inst.op() == Op.RELEASE ? null : inst.payload();
         if (payload instanceof Member member) {
             out.append(' ').append(Spelling.member(member, inst.op() == Op.INVOKE_INTERFACE));
         } else if (payload instanceof CallSite it) {
             out.append(' ').append(Spelling.linkage(it.name(), it.descriptor(), it.bootstrap(), it.arguments()));
         } else if (payload instanceof Constant.ClassName name && inst.op() != Op.LDC) {
             out.append(' ').append(Syntax.className(name.name()));
-        } else if (payload instanceof Constant constant && inst.op() != Op.RELEASE) {
+        } else if (payload instanceof Constant constant) {
             out.append(' ').append(Spelling.constant(constant));
         } else if (payload instanceof Enum<?> word) {
             out.append(' ').append(Syntax.spell(word));
