@@ -33,7 +33,7 @@ public final class Effects {
 
     /** The effects that an instruction has, or would have, in a function. */
     public static int of(Inst inst, Function function) {
-        int effects = lookUp(inst, function.owner());
+        int effects = lookUp(inst, function);
         // HotSpot pairs locks only if every opcode that could trap has its handlers, whether or not it can throw.
         return function.hasMonitors() && traps(inst.op(), inst.type()) ? effects | THROWS : effects;
     }
@@ -69,7 +69,8 @@ public final class Effects {
                 || ((a & ORDERS) != 0 && (b & RELEASES) != 0);
     }
 
-    private static int lookUp(Inst inst, ClassUnit owner) {
+    private static int lookUp(Inst inst, Function function) {
+        ClassUnit owner = function.owner();
         return switch (inst.op()) {
             case ADD, SUB, MUL, NEG, SHL, SHR, USHR, AND, OR, XOR -> NONE;
             case CONVERT, TO_BYTE, TO_CHAR, TO_SHORT, CMP, CMPL, CMPG -> NONE;
@@ -78,15 +79,15 @@ public final class Effects {
                         ? NONE
                         : THROWS;
             case LDC -> loading(inst.constant(), owner);
-            case NEW -> CREATES | (isInitialized(inst.className(), owner) ? THROWS : ANYTHING);
+            case NEW -> CREATES | (isInitialized(inst.className(), function) ? THROWS : ANYTHING);
             case NEW_ARRAY -> CREATES | THROWS | resolving(inst.className(), owner);
             case ARRAY_LENGTH -> inst.operand(0).isNonNull() ? NONE : THROWS;
             case ARRAY_LOAD -> THROWS | READS;
             case ARRAY_STORE -> THROWS | WRITES;
             case GET_FIELD -> READS | instanceField(inst, owner);
             case PUT_FIELD -> WRITES | instanceField(inst, owner);
-            case GET_STATIC -> READS | staticField(inst, owner);
-            case PUT_STATIC -> WRITES | staticField(inst, owner);
+            case GET_STATIC -> READS | staticField(inst, function);
+            case PUT_STATIC -> WRITES | staticField(inst, function);
             case INIT, INVOKE_VIRTUAL, INVOKE_SPECIAL, INVOKE_STATIC, INVOKE_INTERFACE -> ANYTHING;
             case INVOKE_DYNAMIC -> ANYTHING | CREATES;
             case CHECK_CAST -> THROWS | resolving(inst.className(), owner);
@@ -120,8 +121,10 @@ public final class Effects {
         return cannotFail ? NONE : LINKS | THROWS;
     }
 
-    private static boolean isInitialized(String name, ClassUnit owner) {
-        return name.equals(owner.name()) && owner.hierarchy().hasInitializer(name) == Answer.NO;
+    /** A static method starts only once its class is initialized, or on the thread that is doing that. */
+    private static boolean isInitialized(String name, Function function) {
+        ClassUnit owner = function.owner();
+        return name.equals(owner.name()) && (function.isStatic() || owner.hierarchy().hasInitializer(name) == Answer.NO);
     }
 
     private static int instanceField(Inst inst, ClassUnit owner) {
@@ -137,12 +140,13 @@ public final class Effects {
     }
 
     /** Even its own static field can block or throw in an instance method, while or after the initializer fails. */
-    private static int staticField(Inst inst, ClassUnit owner) {
+    private static int staticField(Inst inst, Function function) {
+        ClassUnit owner = function.owner();
         ClassUnit.Declaration field = owner.declarationOf(inst.member());
         boolean plain = field != null
                 && (field.access() & (Access.STATIC | Access.VOLATILE)) == Access.STATIC
                 && (inst.op() == Op.GET_STATIC || (field.access() & Access.FINAL) == 0)
-                && isInitialized(owner.name(), owner);
+                && isInitialized(owner.name(), function);
         return plain ? NONE : ANYTHING;
     }
 }

@@ -8,11 +8,39 @@ import java.util.Map;
 
 /** The passes that can be named, and the order in which each preset runs them. */
 public final class Passes {
-    private static final List<Pass> BUILT_IN = List.of();
+    private static final List<Pass> BUILT_IN = List.of(
+            new SimplifyCfg(),
+            new Dce(),
+            new Hoist(),
+            new Sink(),
+            new Inline(),
+            new Sccp(),
+            new Simplify(),
+            new Gvn(),
+            new JumpThread(),
+            new FoldBoolean(),
+            new LowerSwitch(),
+            new StringBuilders(),
+            new ArrayInit());
 
-    private static final List<String> DEFAULT_ORDER = List.of();
+    private static final List<String> DEFAULT_ORDER = List.of(
+            "simplify-cfg",
+            "inline",
+            "sccp",
+            "jump-thread",
+            "gvn",
+            "simplify",
+            "string-builder",
+            "array-init",
+            "dce",
+            "hoist",
+            "sink",
+            "fold-boolean",
+            "lower-switch",
+            "dce",
+            "simplify-cfg");
 
-    private static final List<String> SIZE_ORDER = List.of();
+    private static final List<String> SIZE_ORDER = DEFAULT_ORDER;
 
     private static final String LAST = "split";
 

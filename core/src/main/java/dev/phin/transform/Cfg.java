@@ -4,6 +4,7 @@ import dev.phin.analysis.Order;
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Function;
+import dev.phin.ir.Param;
 import dev.phin.ir.Value;
 import java.util.List;
 
@@ -45,5 +46,16 @@ public final class Cfg {
         Value[] arguments = edge.arguments();
         block.removeTerminator();
         block.jump(target, arguments);
+    }
+
+    /** The arguments that {@code out} passes on when its block was entered by {@code in}. */
+    public static Value[] argumentsAfter(Edge in, Edge out) {
+        Value[] arguments = out.arguments();
+        for (int i = 0; i < arguments.length; i++) {
+            if (arguments[i] instanceof Param param && param.block() == in.target()) {
+                arguments[i] = in.argument(param.index());
+            }
+        }
+        return arguments;
     }
 }

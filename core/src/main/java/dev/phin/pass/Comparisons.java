@@ -1,0 +1,114 @@
+package dev.phin.pass;
+
+import dev.phin.analysis.Range;
+import dev.phin.ir.Condition;
+import dev.phin.ir.Inst;
+import dev.phin.ir.Literal;
+import dev.phin.ir.Op;
+import dev.phin.ir.Value;
+import dev.phin.transform.Edits;
+import org.jspecify.annotations.Nullable;
+
+/** Shorter forms of an {@code if} on ints. Each rule returns the bytes that it saved, or 0 if it did not apply. */
+final class Comparisons {
+    private Comparisons() {}
+
+    static int simplify(Inst branch) {
+        boolean mirrored = branch.operand(0) instanceof Literal;
+        Value x = branch.operand(mirrored ? 1 : 0);
+        if (!(branch.operand(mirrored ? 0 : 1) instanceof Literal literal) || x instanceof Literal) {
+            return 0;
+        }
+        Condition condition = mirrored ? branch.condition().mirror() : branch.condition();
+        if (!literal.isInt()) {
+            return mirrored && literal.isZero() ? set(branch, condition, x, literal, 1) : 0;
+        }
+        int c = literal.asInt();
+        int saved = byRange(branch, condition, x, c);
+        if (saved == 0 && x instanceof Inst inst && Costs.isStacked(inst)) {
+            saved = c == 0 ? unwrap(branch, condition, inst) : singleBit(branch, condition, inst, c);
+        }
+        if (saved == 0) {
+            saved = cheaperBound(branch, condition, x, c);
+        }
+        if (saved == 0) {
+            return mirrored && c == 0 ? set(branch, condition, x, literal, 1) : 0;
+        }
+        Edits.removeIfDead(x);
+        return saved + simplify(branch);
+    }
+
+    private static int byRange(Inst branch, Condition condition, Value x, int c) {
+        Range range = Range.of(x);
+        boolean atMin = condition.test(range.min(), c);
+        boolean atMax = condition.test(range.max(), c);
+        boolean within = c >= range.min() && c <= range.max();
+        if (atMin == atMax && (!within || atMin == condition.test(c, c))) {
+            Literal zero = Literal.of(0);
+            return set(branch, atMin ? Condition.EQ : Condition.NE, zero, zero, 1);
+        }
+        if (c != 0 && range.isWithin(Range.BOOLEAN)) {
+            return set(branch, atMin ? Condition.EQ : Condition.NE, x, Literal.of(0), price(c));
+        }
+        return 0;
+    }
+
+    /** Tests the operands of what is compared with zero. Not {@code a - b < 0}, which can overflow. */
+    private static int unwrap(Inst branch, Condition condition, Inst inst) {
+        if (inst.op() == Op.CMP) {
+            Value a = asInt(inst.operand(0));
+            Value b = asInt(inst.operand(1));
+            return a == null || b == null ? 0 : set(branch, condition, a, b, 2);
+        }
+        if (!isEquality(condition) || (inst.op() != Op.SUB && inst.op() != Op.XOR)) {
+            return 0;
+        }
+        return set(branch, condition, inst.operand(0), inst.operand(1), 1);
+    }
+
+    private static @Nullable Value asInt(Value value) {
+        if (value instanceof Literal literal) {
+            long bits = Algebra.bitsOf(literal);
+            return bits == (int) bits ? Literal.of((int) bits) : null;
+        }
+        return Algebra.widened(value) instanceof Inst widening && Costs.isStacked(widening) ? widening.operand(0) : null;
+    }
+
+    /** {@code (x & 8) == 8} is {@code (x & 8) != 0}. */
+    private static int singleBit(Inst branch, Condition condition, Inst inst, int c) {
+        boolean applies = isEquality(condition)
+                && inst.op() == Op.AND
+                && Integer.bitCount(c) == 1
+                && inst.operand(1) instanceof Literal mask
+                && mask.asInt() == c;
+        return applies ? set(branch, condition.negate(), inst, Literal.of(0), price(c)) : 0;
+    }
+
+    /** {@code x < 1} is {@code x <= 0}, and {@code x >= 128} is {@code x > 127}. */
+    private static int cheaperBound(Inst branch, Condition condition, Value x, int c) {
+        if (isEquality(condition)) {
+            return 0;
+        }
+        boolean down = condition == Condition.LT || condition == Condition.GE;
+        long bound = down ? c - 1L : c + 1L;
+        if (bound != (int) bound || price((int) bound) >= price(c)) {
+            return 0;
+        }
+        return set(branch, condition.mirror().negate(), x, Literal.of((int) bound), price(c) - price((int) bound));
+    }
+
+    private static boolean isEquality(Condition condition) {
+        return condition == Condition.EQ || condition == Condition.NE;
+    }
+
+    private static int price(int c) {
+        return c == 0 ? 0 : Costs.literal(Literal.of(c));
+    }
+
+    private static int set(Inst branch, Condition condition, Value left, Value right, int saved) {
+        branch.setPayload(condition);
+        branch.setOperand(0, left);
+        branch.setOperand(1, right);
+        return saved;
+    }
+}
