@@ -51,6 +51,11 @@ public final class ClassIndex implements Closeable {
         return new ClassIndex(input, dependencies, jdkHome == null ? Jdk.running() : Jdk.at(jdkHome));
     }
 
+    /** An index of other classes that shares this one's JDK, and so needs no closing. */
+    public ClassIndex withSources(ClassSource input, ClassSource dependencies) {
+        return new ClassIndex(input, dependencies, jdk);
+    }
+
     /** Closes the JDK's files. The two sources stay open. */
     @Override
     public void close() throws IOException {

@@ -1,14 +1,131 @@
 package dev.phin.cli;
 
+import dev.phin.api.SignedInputException;
+import dev.phin.api.Text;
+import dev.phin.engine.SelfCheckException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The {@code phin} command. */
-@Command(name = "phin", version = "phin 0.1.0", mixinStandardHelpOptions = true)
-public final class Main {
+/** The {@code phin} command. It finds the subcommand, and turns failures into a line of text and an exit code. */
+@Command(
+        name = "phin",
+        description = "Makes JVM bytecode smaller, and splits the methods that are too large for HotSpot to compile.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  phin optimize app.jar      write app-optimized.jar",
+            "  phin check app.jar         list the methods that HotSpot will not compile",
+            "  phin optimize --help       show a command's options",
+            "",
+            "@FILE reads arguments from a file."
+        })
+public final class Main implements CommandLine.IExecutionExceptionHandler, CommandLine.IParameterExceptionHandler {
+    private record Subcommand(String name, Class<?> type) {}
+
+    private static final List<Subcommand> SUBCOMMANDS = List.of(
+            new Subcommand("optimize", OptimizeCommand.class),
+            new Subcommand("check", CheckCommand.class),
+            new Subcommand("generate-completion", AutoComplete.GenerateCompletion.class));
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    @Option(names = {"-V", "--version"}, versionHelp = true, description = "Show the version.")
+    boolean version;
+
     private Main() {}
 
     public static void main(String[] args) {
-        System.exit(new CommandLine(new Main()).execute(args));
+        System.exit(run(new PrintWriter(System.out, true), new PrintWriter(System.err, true), args));
+    }
+
+    /** Runs a command line, and returns the exit code. Results go to {@code out}, and all else to {@code err}. */
+    public static int run(PrintWriter out, PrintWriter err, String... arguments) {
+        try {
+            List<String> args = ArgFiles.expand(arguments);
+            CommandLine line = commandLine(args).setOut(out).setErr(err);
+            if (args.isEmpty()) {
+                line.usage(err);
+                return ExitCode.USAGE;
+            }
+            return line.execute(args.toArray(new String[0]));
+        } catch (IOException e) {
+            err.println("phin: " + Text.printable(String.valueOf(e.getMessage())));
+            return ExitCode.USAGE;
+        } catch (OutOfMemoryError e) {
+            err.println("phin: out of memory; allow more with PHIN_OPTS=-Xmx2g or java -Xmx2g, or use fewer --threads");
+            return ExitCode.SOFTWARE;
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    private static CommandLine commandLine(List<String> args) {
+        Main main = new Main();
+        CommandLine line = new CommandLine(main);
+        line.getCommandSpec().versionProvider(new Version());
+        for (Subcommand subcommand : subcommandsFor(args)) {
+            line.addSubcommand(subcommand.name, subcommand.type);
+        }
+        return line.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setColorScheme(CommandLine.Help.defaultColorScheme(args.contains("--no-color") ? Ansi.OFF : Ansi.AUTO))
+                .setExecutionExceptionHandler(main)
+                .setParameterExceptionHandler(main);
+    }
+
+    /** Reflecting on a command takes time, so only help, completion and mistakes pay for all of them. */
+    private static List<Subcommand> subcommandsFor(List<String> args) {
+        for (Subcommand subcommand : SUBCOMMANDS) {
+            if (args.indexOf(subcommand.name) == 0 && subcommand.type != AutoComplete.GenerateCompletion.class) {
+                return List.of(subcommand);
+            }
+        }
+        return SUBCOMMANDS;
+    }
+
+    @Override
+    public int handleParseException(ParameterException failure, String[] args) {
+        CommandLine line = failure.getCommandLine();
+        PrintWriter err = line.getErr();
+        err.println("phin: " + Text.printable(String.valueOf(failure.getMessage())));
+        UnmatchedArgumentException.printSuggestions(failure, err);
+        err.println("See '" + line.getCommandSpec().qualifiedName() + " --help'.");
+        return ExitCode.USAGE;
+    }
+
+    @Override
+    public int handleExecutionException(Exception thrown, CommandLine line, ParseResult parsed) {
+        Throwable failure = thrown instanceof CommandLine.ExecutionException ? thrown.getCause() : thrown;
+        if (failure instanceof OutOfMemoryError outOfMemory) {
+            throw outOfMemory;
+        }
+        boolean expected = failure instanceof IOException
+                || failure instanceof UncheckedIOException
+                || failure instanceof InvalidPathException
+                || failure instanceof SelfCheckException;
+        String message = expected && failure != null
+                ? failure.getMessage()
+                : "internal error: " + failure + "; --verbose shows where";
+        if (failure instanceof SignedInputException) {
+            message += "; use --strip-signatures and sign the result, or --exclude it by name";
+        }
+        line.getErr().println("phin: " + Text.printable(String.valueOf(message)));
+        if (parsed.expandedArgs().contains("--verbose") || parsed.expandedArgs().contains("-v")) {
+            thrown.printStackTrace(line.getErr());
+        }
+        return ExitCode.SOFTWARE;
     }
 }

@@ -1,0 +1,85 @@
+package dev.phin.api;
+
+import dev.phin.archive.Input;
+import dev.phin.engine.ClassOptimizer;
+import dev.phin.engine.ClassResult;
+import dev.phin.engine.MethodFilter;
+import dev.phin.engine.Settings;
+import dev.phin.hierarchy.ClassIndex;
+import dev.phin.pass.Passes;
+import dev.phin.pass.Pipeline;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Optimizes class files, directories and archives. It holds nothing open, and any number of threads may share it.
+ *
+ * <p>A class that cannot be optimized is copied, and the report says why. Only under {@link Options#selfCheck} does an
+ * error in a class become an exception, a {@link dev.phin.engine.SelfCheckException}.
+ */
+public final class Optimizer {
+    private final Options options;
+    private final Pipeline pipeline;
+
+    /** Throws {@link IllegalArgumentException} if the options name a pass that does not exist. */
+    public Optimizer(Options options) {
+        this.options = options;
+        Passes passes = new Passes(options.extraPasses());
+        List<String> names = options.passes();
+        pipeline = passes.pipeline(
+                names == null ? passes.preset(options.preset() == Preset.SIZE) : names, options.disabledPasses());
+    }
+
+    /** An optimized class. The bytes are the very array that came in if nothing changed. */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record OptimizedClass(byte[] bytes, Report report) {}
+
+    public Options options() {
+        return options;
+    }
+
+    /**
+     * Optimizes one class on the calling thread. The array is not changed.
+     *
+     * @throws UncheckedIOException if the options name a JDK that cannot be read
+     */
+    public OptimizedClass optimize(byte[] classFile) {
+        try (Workspace workspace = new Workspace(options, List.of())) {
+            ClassIndex index = workspace.index(Input.source(classFile));
+            ClassResult result = engine(index, workspace.filter()).optimize(classFile);
+            ReportBuilder report = new ReportBuilder(options);
+            report.add(result.name() + ".class", classFile.length, result);
+            return new OptimizedClass(result.bytes(), report.build(workspace.classPath().warnings()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
+        }
+    }
+
+    /**
+     * Optimizes an archive, a directory or a class file into the same form. The output may be the input.
+     *
+     * @throws IOException with a message of one line that names the file and the cause; no output has then changed
+     */
+    public Report optimize(Path input, Path output) throws IOException {
+        return optimize(List.of(new Job(input, output)), Progress.NONE);
+    }
+
+    /** Optimizes several inputs, each with the others on its class path. Output appears once all have succeeded. */
+    public Report optimize(List<Job> jobs, Progress progress) throws IOException {
+        return Rewrite.run(this, jobs, progress);
+    }
+
+    /** Finds the methods over or near the split limit, and what optimizing would make of them. It writes nothing. */
+    public CheckReport check(List<Path> inputs, Progress progress) throws IOException {
+        return Check.run(this, inputs, progress);
+    }
+
+    ClassOptimizer engine(ClassIndex index, MethodFilter filter) {
+        boolean forSize = options.preset() == Preset.SIZE;
+        return new ClassOptimizer(
+                new Settings(pipeline, forSize, options.splitLimit(), options.selfCheck(), filter, options.observer()),
+                index);
+    }
+}

@@ -1,0 +1,190 @@
+package dev.phin.api;
+
+import dev.phin.hierarchy.ClassSource;
+import dev.phin.pass.Observer;
+import dev.phin.pass.Pass;
+import dev.phin.pass.Policy;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How to optimize. It is immutable; {@link Builder} explains each option. */
+public record Options(
+        Preset preset,
+        @Nullable List<String> passes,
+        List<String> disabledPasses,
+        List<Pass> extraPasses,
+        List<String> includes,
+        List<String> excludes,
+        List<Path> classPath,
+        ClassSource classLookup,
+        @Nullable Path jdk,
+        int threads,
+        int splitLimit,
+        boolean selfCheck,
+        boolean stripSignatures,
+        boolean dryRun,
+        Observer observer) {
+
+    public Options {
+        passes = passes == null ? null : List.copyOf(passes);
+        disabledPasses = List.copyOf(disabledPasses);
+        extraPasses = List.copyOf(extraPasses);
+        includes = List.copyOf(includes);
+        excludes = List.copyOf(excludes);
+        classPath = List.copyOf(classPath);
+        threads = positive("the number of threads", threads);
+        splitLimit = positive("the split limit", splitLimit);
+    }
+
+    public static Options defaults() {
+        return builder().build();
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** A builder that starts from these options. */
+    public Builder toBuilder() {
+        return builder()
+                .preset(preset)
+                .passes(passes)
+                .disabledPasses(disabledPasses)
+                .extraPasses(extraPasses)
+                .includes(includes)
+                .excludes(excludes)
+                .classPath(classPath)
+                .classLookup(classLookup)
+                .jdk(jdk)
+                .threads(threads)
+                .splitLimit(splitLimit)
+                .selfCheck(selfCheck)
+                .stripSignatures(stripSignatures)
+                .dryRun(dryRun)
+                .observer(observer);
+    }
+
+    private static int positive(String what, int value) {
+        if (value < 1) {
+            throw new IllegalArgumentException(what + " must be at least 1, not " + value);
+        }
+        return value;
+    }
+
+    /** Starts from the defaults, which are safe for any input. */
+    public static final class Builder {
+        private Preset preset = Preset.DEFAULT;
+        private @Nullable List<String> passes;
+        private List<String> disabledPasses = List.of();
+        private List<Pass> extraPasses = List.of();
+        private List<String> includes = List.of();
+        private List<String> excludes = List.of();
+        private List<Path> classPath = List.of();
+        private ClassSource classLookup = ClassSource.EMPTY;
+        private @Nullable Path jdk;
+        private int threads = Runtime.getRuntime().availableProcessors();
+        private int splitLimit = Policy.HOTSPOT_LIMIT;
+        private boolean selfCheck;
+        private boolean stripSignatures;
+        private boolean dryRun;
+        private Observer observer = Observer.NONE;
+
+        private Builder() {}
+
+        /** What may be given up. */
+        public Builder preset(Preset preset) {
+            this.preset = preset;
+            return this;
+        }
+
+        /** The passes to run in place of the preset's, in order. Null means the preset's. */
+        public Builder passes(@Nullable List<String> passes) {
+            this.passes = passes;
+            return this;
+        }
+
+        /** Passes to leave out. */
+        public Builder disabledPasses(List<String> disabledPasses) {
+            this.disabledPasses = disabledPasses;
+            return this;
+        }
+
+        /** The caller's own passes. A preset runs them after its own, before splitting. */
+        public Builder extraPasses(List<Pass> extraPasses) {
+            this.extraPasses = extraPasses;
+            return this;
+        }
+
+        /** If there are any, only what matches one of these {@linkplain MethodPattern patterns} is changed. */
+        public Builder includes(List<String> includes) {
+            this.includes = includes;
+            return this;
+        }
+
+        /** What matches one of these {@linkplain MethodPattern patterns} stays as it is. */
+        public Builder excludes(List<String> excludes) {
+            this.excludes = excludes;
+            return this;
+        }
+
+        /** Jars and directories that the input depends on. They allow more savings, and are never required. */
+        public Builder classPath(List<Path> classPath) {
+            this.classPath = classPath;
+            return this;
+        }
+
+        /** More dependencies, for classes that are not in files. */
+        public Builder classLookup(ClassSource classLookup) {
+            this.classLookup = classLookup;
+            return this;
+        }
+
+        /** The home of the JDK that the code will run on. Null means the running one. */
+        public Builder jdk(@Nullable Path jdk) {
+            this.jdk = jdk;
+            return this;
+        }
+
+        /** How many classes are worked on at once. The output does not depend on it. */
+        public Builder threads(int threads) {
+            this.threads = threads;
+            return this;
+        }
+
+        /** Methods with more bytes of code are split. */
+        public Builder splitLimit(int splitLimit) {
+            this.splitLimit = splitLimit;
+            return this;
+        }
+
+        /** Verifies the IR after each pass, writes every method anew, and fails on any error. */
+        public Builder selfCheck(boolean selfCheck) {
+            this.selfCheck = selfCheck;
+            return this;
+        }
+
+        /** Removes the signatures of a signed input, which is otherwise refused. */
+        public Builder stripSignatures(boolean stripSignatures) {
+            this.stripSignatures = stripSignatures;
+            return this;
+        }
+
+        /** Does all the work and reports on it, but leaves no output. */
+        public Builder dryRun(boolean dryRun) {
+            this.dryRun = dryRun;
+            return this;
+        }
+
+        /** Watches the passes at work, from several threads. */
+        public Builder observer(Observer observer) {
+            this.observer = observer;
+            return this;
+        }
+
+        /** Throws {@link IllegalArgumentException} if a number is out of range. */
+        public Options build() {
+            return new Options(preset, passes, disabledPasses, extraPasses, includes, excludes, classPath, classLookup, jdk, threads, splitLimit, selfCheck, stripSignatures, dryRun, observer);
+        }
+    }
+}

@@ -1,0 +1,228 @@
+package dev.phin.api;
+
+import dev.phin.archive.ArchiveException;
+import dev.phin.archive.Container;
+import dev.phin.archive.Content;
+import dev.phin.archive.Entry;
+import dev.phin.archive.ModuleInfo;
+import dev.phin.archive.Signatures;
+import dev.phin.archive.Staging;
+import dev.phin.engine.ClassResult;
+import dev.phin.engine.MethodFilter;
+import dev.phin.hierarchy.ClassIndex;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of {@link Optimizer#optimize(List, Progress)}. Workers inflate, optimize and deflate the classes of all
+ * inputs, while the calling thread writes the results in order.
+ */
+final class Rewrite implements Workspace.Visitor {
+    private final Optimizer optimizer;
+    private final Options options;
+    private final Workspace workspace;
+    private final Staging staging;
+    private final InOrder<Done> classes;
+    private final ReportBuilder report;
+    private final Set<Container> skipped = new HashSet<>();
+    private final Set<Container> stripped = new HashSet<>();
+    private final Map<Container, String> modules = new HashMap<>();
+    private final Set<String> pinnedModules = new HashSet<>();
+
+    /** The content is null if the entry stays as it is. */
+    private record Done(ClassResult result, @Nullable Content content) {}
+
+    private Rewrite(Optimizer optimizer, Workspace workspace, Staging staging, InOrder<Done> classes) {
+        this.optimizer = optimizer;
+        this.options = optimizer.options();
+        this.workspace = workspace;
+        this.staging = staging;
+        this.classes = classes;
+        this.report = new ReportBuilder(options);
+    }
+
+    static Report run(Optimizer optimizer, List<Job> jobs, Progress progress) throws IOException {
+        Options options = optimizer.options();
+        List<Path> inputs = new ArrayList<>();
+        for (Job job : jobs) {
+            inputs.add(job.input());
+        }
+        try (Staging staging = new Staging()) {
+            Report report;
+            // The inputs are closed before the commit, because Windows cannot replace an open file.
+            try (Workspace workspace = new Workspace(options, inputs);
+                    InOrder<Done> classes = new InOrder<>(options.threads(), progress)) {
+                report = new Rewrite(optimizer, workspace, staging, classes).stage(jobs);
+            }
+            staging.commit();
+            return report;
+        }
+    }
+
+    private Report stage(List<Job> jobs) throws IOException {
+        checkOutputs(jobs);
+        findPinnedModules();
+        workspace.walk(this);
+        for (int i = 0; i < jobs.size(); i++) {
+            Job job = jobs.get(i);
+            try {
+                stage(job, workspace.root(i));
+            } catch (IOException e) {
+                throw ArchiveException.cannot("write", job.output(), e);
+            }
+        }
+        return report.build(workspace.warnings());
+    }
+
+    private static void checkOutputs(List<Job> jobs) throws IOException {
+        Map<Path, Job> byInput = new HashMap<>();
+        for (Job job : jobs) {
+            byInput.put(Staging.resolve(job.input()), job);
+        }
+        Map<Path, Job> byOutput = new HashMap<>();
+        for (Job job : jobs) {
+            Path input = Staging.resolve(job.input());
+            Path output = Staging.resolve(job.output());
+            Job other = byOutput.put(output, job);
+            if (other != null && !Files.isSameFile(other.input(), job.input())) {
+                throw new ArchiveException(
+                        job.output(), "both " + other.input() + " and " + job.input() + " would be written here");
+            }
+            if (!output.equals(input) && byInput.containsKey(output)) {
+                throw new ArchiveException(job.output(), "is an input, and " + job.input() + " would overwrite it");
+            }
+            if (!output.equals(input) && output.startsWith(input)) {
+                throw new ArchiveException(job.output(), "lies inside the input " + job.input());
+            }
+        }
+    }
+
+    private void findPinnedModules() throws IOException {
+        for (Container container : workspace.containers()) {
+            ModuleInfo module = ModuleInfo.of(container);
+            if (module != null) {
+                modules.put(container, module.name());
+                pinnedModules.addAll(module.pinned());
+            }
+        }
+        for (byte[] descriptor : modules.isEmpty() ? List.<byte[]>of() : workspace.classPath().find("module-info")) {
+            ModuleInfo module = ModuleInfo.parse(descriptor);
+            if (module != null) {
+                pinnedModules.addAll(module.pinned());
+            }
+        }
+    }
+
+    @Override
+    public boolean enter(Container container, boolean nested, boolean excluded) throws ArchiveException {
+        boolean signed = Signatures.isSigned(container);
+        if (excluded) {
+            return skip(container, "excluded");
+        }
+        if (pinnedModules.contains(modules.get(container))) {
+            return skip(container, "another module records its hash");
+        }
+        if (signed && nested) {
+            return skip(container, "signed");
+        }
+        if (signed && !options.stripSignatures()) {
+            throw new SignedInputException(container.location());
+        }
+        if (signed) {
+            stripped.add(container);
+            report.warn(container.location() + ": its signatures were removed");
+        }
+        return true;
+    }
+
+    private boolean skip(Container container, String reason) {
+        skipped.add(container);
+        report.skip(container.location(), reason);
+        return false;
+    }
+
+    @Override
+    public void visit(Entry entry, ClassIndex index, MethodFilter filter) {
+        classes.add(
+                new Callable<>() {
+                    @Override
+                    public Done call() throws IOException {
+                        byte[] bytes = entry.read();
+                        ClassResult result = optimizer.engine(index, filter).optimize(bytes);
+                        boolean changed = result.bytes() != bytes && result.name().equals(entry.className());
+                        return new Done(result, changed ? entry.pack(result.bytes()) : null);
+                    }
+                },
+                entry.size());
+    }
+
+    private void stage(Job job, Container root) throws IOException {
+        boolean inPlace = Staging.resolve(job.input()).equals(Staging.resolve(job.output()));
+        Path staged = options.dryRun()
+                ? staging.pathIn(Path.of(System.getProperty("java.io.tmpdir")))
+                : staging.pathFor(job.output(), Files.isDirectory(job.input()));
+        Editor editor = new Editor(root, staged);
+        boolean edited = root.write(staged, editor, inPlace);
+        if (!edited && Files.isRegularFile(staged)) {
+            // Even the headers stay, for whoever has recorded the file's hash.
+            Files.copy(job.input(), staged, StandardCopyOption.REPLACE_EXISTING);
+        }
+        if (!options.dryRun() && (edited || !inPlace)) {
+            staging.schedule(staged, job.output(), job.input());
+        }
+        long size = Files.isDirectory(staged) ? root.size() + editor.growth : Files.size(staged);
+        report.add(new Report.File(job.input(), job.output(), root.size(), size));
+    }
+
+    private final class Editor implements Container.Editor {
+        private final Path staged;
+        private final boolean skip;
+        private final boolean strip;
+        long growth;
+
+        Editor(Container container, Path staged) {
+            this.staged = staged;
+            this.skip = skipped.contains(container);
+            this.strip = stripped.contains(container);
+        }
+
+        @Override
+        public @Nullable Content edit(Entry entry) throws IOException {
+            Content content = skip ? null : replacement(entry);
+            growth += content == null ? 0 : content.size() - entry.size();
+            return content;
+        }
+
+        private @Nullable Content replacement(Entry entry) throws IOException {
+            Container nested = entry.nested();
+            if (nested != null) {
+                return skipped.contains(nested) ? null : rewrite(entry, nested);
+            }
+            if (entry.className() != null) {
+                Done done = classes.next();
+                report.add(entry, done.result);
+                return done.content;
+            }
+            return strip ? Signatures.strip(entry) : null;
+        }
+
+        private @Nullable Content rewrite(Entry entry, Container nested) throws IOException {
+            Path file = staged.resolveSibling(staged.getFileName() + "-nested");
+            if (nested.write(file, new Editor(nested, file), false)) {
+                return entry.pack(file);
+            }
+            Files.delete(file);
+            return null;
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.phin.api;
+
+import dev.phin.archive.ClassPath;
+import dev.phin.archive.Container;
+import dev.phin.archive.Entry;
+import dev.phin.archive.Input;
+import dev.phin.engine.MethodFilter;
+import dev.phin.hierarchy.ClassIndex;
+import dev.phin.hierarchy.ClassSource;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Everything that one run has open. Each container sees the others, and then the class path, as its dependencies. */
+final class Workspace implements ClassSource, Closeable {
+    private final Options options;
+    private final List<Input> inputs = new ArrayList<>();
+    private final List<Container> containers = new ArrayList<>();
+    private final ClassPath classPath;
+    private final ClassIndex jdk;
+    private final Selection selection;
+
+    /** Decides what to do with the classes of a container. */
+    interface Visitor {
+        /** Says whether to look inside. It is asked about excluded containers too. */
+        boolean enter(Container container, boolean nested, boolean excluded) throws IOException;
+
+        void visit(Entry classFile, ClassIndex index, MethodFilter filter);
+    }
+
+    Workspace(Options options, List<Path> paths) throws IOException {
+        this.options = options;
+        selection = new Selection(options);
+        classPath = new ClassPath(options.classPath());
+        jdk = ClassIndex.open(ClassSource.EMPTY, ClassSource.EMPTY, options.jdk());
+        try {
+            for (Path path : paths) {
+                Input input = new Input(path);
+                inputs.add(input);
+                containers.addAll(input.root().tree());
+            }
+        } catch (IOException e) {
+            close();
+            throw e;
+        }
+    }
+
+    Container root(int input) {
+        return inputs.get(input).root();
+    }
+
+    List<Container> containers() {
+        return containers;
+    }
+
+    ClassPath classPath() {
+        return classPath;
+    }
+
+    ClassIndex index(ClassSource own) {
+        return jdk.withSources(own, this);
+    }
+
+    MethodFilter filter() {
+        return selection.filter(false);
+    }
+
+    /** Visits the classes of all inputs, in the order in which they are written. */
+    void walk(Visitor visitor) throws IOException {
+        for (Input input : inputs) {
+            walk(input.root(), false, false, visitor);
+        }
+    }
+
+    private void walk(Container container, boolean nested, boolean inIncluded, Visitor visitor) throws IOException {
+        boolean included = selection.includesArchive(container.location()) || inIncluded;
+        if (!visitor.enter(container, nested, selection.excludesArchive(container.location()))) {
+            return;
+        }
+        ClassIndex index = index(container);
+        MethodFilter filter = selection.filter(included);
+        for (Entry entry : container.entries()) {
+            Container inner = entry.nested();
+            if (inner != null) {
+                walk(inner, true, included, visitor);
+            } else if (entry.className() != null) {
+                visitor.visit(entry, index, filter);
+            }
+        }
+    }
+
+    @Override
+    public List<byte[]> find(String internalName) {
+        List<byte[]> versions = new ArrayList<>(options.classLookup().find(internalName));
+        for (Container container : containers) {
+            versions.addAll(container.find(internalName));
+        }
+        versions.addAll(classPath.find(internalName));
+        return versions;
+    }
+
+    /** Ask once the work is done. */
+    List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        for (Input input : inputs) {
+            warnings.addAll(input.warnings());
+        }
+        warnings.addAll(classPath.warnings());
+        warnings.addAll(selection.warnings());
+        return warnings;
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (Input input : inputs) {
+            input.close();
+        }
+        classPath.close();
+        jdk.close();
+    }
+}

@@ -1,0 +1,180 @@
+package dev.phin.archive;
+
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.DataFormatException;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.Inflater;
+import java.util.zip.InflaterInputStream;
+import java.util.zip.ZipException;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.io.IOUtils;
+
+/** An entry of a zip file. Whatever is inflated is checked against its checksum. */
+final class Member extends Entry {
+    private static final int BUFFER = 32 << 10;
+
+    private final Zip zip;
+    final ZipArchiveEntry header;
+
+    Member(Zip zip, ZipArchiveEntry header) throws ArchiveException {
+        // The JVM reads names as UTF-8, whatever the entry's flags say.
+        super(new String(header.getRawName(), StandardCharsets.UTF_8));
+        this.zip = zip;
+        this.header = header;
+        if (header.getGeneralPurposeBit().usesEncryption()) {
+            throw new ArchiveException(location(), "is encrypted, which no JVM can read");
+        }
+        if (!isStored() && header.getMethod() != ZipArchiveEntry.DEFLATED) {
+            throw new ArchiveException(
+                    location(), "uses compression method " + header.getMethod() + ", which no JVM can read");
+        }
+        if (isStored() && header.getCompressedSize() != size()) {
+            throw corrupt();
+        }
+        className = isFile() ? ClassNames.expectedAt(name()) : null;
+    }
+
+    private boolean isStored() {
+        return header.getMethod() == ZipArchiveEntry.STORED;
+    }
+
+    @Override
+    boolean isFile() {
+        return !header.isDirectory() && !header.isUnixSymlink();
+    }
+
+    @Override
+    public String location() {
+        return zip.location() + "!/" + name();
+    }
+
+    @Override
+    public long size() {
+        return header.getSize();
+    }
+
+    ArchiveException corrupt() {
+        return zip.damaged("the entry " + name() + " is corrupt");
+    }
+
+    @Override
+    public byte[] read() throws ArchiveException {
+        long most = Math.max(size(), header.getCompressedSize());
+        if (most > Limits.MAX_CLASS_BYTES) {
+            Limits.checkInMemory(location(), most);
+        }
+        try {
+            byte[] stored = zip.region.read(header.getDataOffset(), (int) header.getCompressedSize());
+            byte[] bytes = isStored() ? stored : inflate(stored);
+            if (crc(bytes) != header.getCrc()) {
+                throw corrupt();
+            }
+            return bytes;
+        } catch (IOException e) {
+            throw ArchiveException.cannot("read", location(), e);
+        }
+    }
+
+    private byte[] inflate(byte[] stored) throws ArchiveException {
+        Inflater inflater = new Inflater(true);
+        try {
+            byte[] bytes = new byte[(int) size()];
+            inflater.setInput(stored);
+            if (inflater.inflate(bytes) != bytes.length) {
+                throw corrupt();
+            }
+            return bytes;
+        } catch (DataFormatException e) {
+            throw corrupt();
+        } finally {
+            inflater.end();
+        }
+    }
+
+    /** A stored jar is read where it lies, and a compressed one from the input's scratch file. */
+    @Override
+    Region region(Input input) throws IOException {
+        input.limits.charge(location(), size());
+        Region stored = zip.region.slice(header.getDataOffset(), header.getCompressedSize());
+        InputStream raw = new Region.Reader(stored).stream(0, stored.size());
+        if (isStored()) {
+            copyChecked(raw, OutputStream.nullOutputStream());
+            return stored;
+        }
+        Inflater inflater = new Inflater(true);
+        try {
+            FileChannel scratch = input.scratch();
+            long start = scratch.position();
+            copyChecked(new InflaterInputStream(raw, inflater, BUFFER), Channels.newOutputStream(scratch));
+            return new Region(scratch, start, size());
+        } catch (ZipException | EOFException e) {
+            throw corrupt();
+        } finally {
+            inflater.end();
+        }
+    }
+
+    private void copyChecked(InputStream from, OutputStream to) throws IOException {
+        CRC32 crc = new CRC32();
+        long copied = IOUtils.copyLarge(new CheckedInputStream(from, crc), to, 0, size(), new byte[BUFFER]);
+        if (copied != size() || crc.getValue() != header.getCrc()) {
+            throw corrupt();
+        }
+    }
+
+    @Override
+    public Content pack(byte[] bytes) {
+        return new Content(isStored() ? bytes : deflate(bytes), bytes.length, crc(bytes));
+    }
+
+    private static byte[] deflate(byte[] bytes) {
+        Deflater deflater = new Deflater(Deflater.DEFAULT_COMPRESSION, true);
+        deflater.setInput(bytes);
+        deflater.finish();
+        byte[] chunk = new byte[Math.min(bytes.length + 64, BUFFER)];
+        ByteArrayOutputStream deflated = new ByteArrayOutputStream(0);
+        while (!deflater.finished()) {
+            deflated.write(chunk, 0, deflater.deflate(chunk));
+        }
+        deflater.end();
+        return deflated.toByteArray();
+    }
+
+    @Override
+    public Content pack(Path file) throws IOException {
+        long size = Files.size(file);
+        CRC32 crc = new CRC32();
+        Path deflated = file.resolveSibling(file.getFileName() + ".deflated");
+        Deflater deflater = new Deflater(Deflater.DEFAULT_COMPRESSION, true);
+        try (InputStream in = new CheckedInputStream(Files.newInputStream(file), crc);
+                OutputStream out = isStored()
+                        ? OutputStream.nullOutputStream()
+                        : new DeflaterOutputStream(Files.newOutputStream(deflated), deflater, BUFFER)) {
+            in.transferTo(out);
+        } finally {
+            deflater.end();
+        }
+        if (!isStored()) {
+            Files.delete(file);
+        }
+        return new Content(isStored() ? file : deflated, size, crc.getValue());
+    }
+
+    private static long crc(byte[] bytes) {
+        CRC32 crc = new CRC32();
+        crc.update(bytes);
+        return crc.getValue();
+    }
+}

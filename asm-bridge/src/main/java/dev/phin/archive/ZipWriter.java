@@ -1,0 +1,175 @@
+package dev.phin.archive;
+
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.commons.compress.archivers.zip.X000A_NTFS;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
+import org.apache.commons.compress.archivers.zip.ZipLong;
+import org.apache.commons.compress.archivers.zip.ZipShort;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a copy of a zip file without inflating or deflating anything.
+ *
+ * <p>Commons Compress lays the file out. It takes each entry's time through the machine's time zone, though, and each
+ * name through one encoding for the whole file. So the headers pass through a {@link Stamper}, which puts the input's
+ * own bytes back in those fields.
+ */
+final class ZipWriter implements Closeable {
+    private static final int LOCAL_HEADER = 30;
+    private static final int CENTRAL_HEADER = 46;
+    private static final int FLAGS = 6;
+    private static final int TIME = 10;
+    private static final int UTF8_FLAG = 8;
+    private static final long ANY_TIME = 1_000_000_000_000L;
+
+    private final Zip source;
+    private final Region.Reader reader;
+    private final Stamper out;
+    private final ZipArchiveOutputStream zip;
+    private final List<Stamp> stamps = new ArrayList<>();
+
+    ZipWriter(Zip source, Path file) throws IOException {
+        this.source = source;
+        this.reader = new Region.Reader(source.region);
+        this.out = new Stamper(Files.newOutputStream(file));
+        this.zip = new ZipArchiveOutputStream(out);
+        zip.setEncoding(StandardCharsets.ISO_8859_1.name());
+        zip.setComment(source.comment);
+    }
+
+    /** Offsets keep their base, except that a JVM finds zip64 records only from the start of the file. */
+    private void writePrefix() throws IOException {
+        long uncounted = source.entries.size() >= 0xffff ? 0 : source.offsetBase;
+        reader.stream(0, uncounted).transferTo(out);
+        InputStream counted = reader.stream(uncounted, source.prefixSize - uncounted);
+        for (byte[] part = counted.readNBytes(8192); part.length > 0; part = counted.readNBytes(8192)) {
+            zip.writePreamble(part);
+        }
+    }
+
+    /** Adds the entry with new content or, given none, as it is. */
+    void add(Member member, @Nullable Content content) throws IOException {
+        if (stamps.isEmpty()) {
+            writePrefix();
+        }
+        ZipArchiveEntry original = member.header;
+        int headerSize = (int) (original.getDataOffset() - original.getLocalHeaderOffset());
+        byte[] local = reader.stream(original.getLocalHeaderOffset(), headerSize).readNBytes(headerSize);
+        if (ZipLong.getValue(local) != ZipLong.LFH_SIG.getValue()) {
+            throw member.corrupt();
+        }
+        ZipArchiveEntry copy = new Copy(original, local);
+        copy.setSize(content == null ? original.getSize() : content.size);
+        copy.setCompressedSize(content == null ? original.getCompressedSize() : content.storedSize);
+        copy.setCrc(content == null ? original.getCrc() : content.crc);
+
+        out.next = new Stamp(original, ZipLong.getValue(local, TIME));
+        stamps.add(out.next);
+        try (InputStream data = content == null
+                ? reader.stream(original.getDataOffset(), original.getCompressedSize())
+                : content.open()) {
+            zip.addRawArchiveEntry(copy, data);
+        }
+    }
+
+    void finish() throws IOException {
+        if (stamps.isEmpty()) {
+            writePrefix();
+        }
+        ByteArrayOutputStream held = new ByteArrayOutputStream();
+        out.held = held;
+        zip.finish();
+        out.held = null;
+
+        byte[] directory = held.toByteArray();
+        int at = 0;
+        for (Stamp stamp : stamps) {
+            stamp.apply(directory, at + 2, at + CENTRAL_HEADER);
+            at += CENTRAL_HEADER
+                    + ZipShort.getValue(directory, at + 28)
+                    + ZipShort.getValue(directory, at + 30)
+                    + ZipShort.getValue(directory, at + 32);
+        }
+        out.write(directory);
+        out.write(source.trailer);
+    }
+
+    @Override
+    public void close() throws IOException {
+        out.close();
+    }
+
+    /** All that describes an entry, apart from its content. */
+    private static final class Copy extends ZipArchiveEntry {
+        Copy(ZipArchiveEntry original, byte[] localHeader) {
+            super(new String(original.getRawName(), StandardCharsets.ISO_8859_1));
+            setTime(ANY_TIME);
+            setMethod(original.getMethod());
+            setPlatform(original.getPlatform());
+            setInternalAttributes(original.getInternalAttributes());
+            setExternalAttributes(original.getExternalAttributes());
+            String comment = original.getComment();
+            boolean utf8 = original.getGeneralPurposeBit().usesUTF8ForNames();
+            setComment(utf8 ? new String(comment.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1) : comment);
+
+            // For a date at either end of the format's range, the reader makes up extra fields of its own.
+            long year = 1980 + (ZipLong.getValue(localHeader, TIME) >> 25);
+            if ((year == 1980 || year >= 2097) && original.getExtraField(X000A_NTFS.HEADER_ID) != null) {
+                int extra = LOCAL_HEADER + ZipShort.getValue(localHeader, 26);
+                setExtra(Arrays.copyOfRange(localHeader, extra, localHeader.length));
+            } else {
+                setExtraFields(original.getExtraFields(true));
+            }
+        }
+    }
+
+    private record Stamp(ZipArchiveEntry original, long time) {
+        /** A central header has the fields of a local one, two bytes further on. */
+        void apply(byte[] headers, int header, int name) {
+            if (original.getGeneralPurposeBit().usesUTF8ForNames()) {
+                headers[header + FLAGS + 1] |= UTF8_FLAG;
+            }
+            ZipLong.putLong(time, headers, header + TIME);
+            byte[] rawName = original.getRawName();
+            System.arraycopy(rawName, 0, headers, name, rawName.length);
+        }
+    }
+
+    /** Relies on each local header coming in one write. It holds the central directory back for {@link #finish}. */
+    private static final class Stamper extends BufferedOutputStream {
+        @Nullable
+        Stamp next;
+
+        @Nullable
+        ByteArrayOutputStream held;
+
+        Stamper(OutputStream file) {
+            super(file, 64 << 10);
+        }
+
+        @Override
+        public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
+            if (next != null) {
+                next.apply(bytes, offset, offset + LOCAL_HEADER);
+                next = null;
+            }
+            if (held != null) {
+                held.write(bytes, offset, length);
+            } else {
+                super.write(bytes, offset, length);
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.phin.cli;
+
+import dev.phin.api.Summary;
+import java.io.Console;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The options that say how much to print, and the printing. Results go to standard output, and the rest to error. */
+@SuppressWarnings("NullAway.Init")
+final class Terminal {
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
+    @Option(names = {"-q", "--quiet"}, order = 90, description = "Print only results, warnings and errors.")
+    boolean quiet;
+
+    @Option(names = {"-v", "--verbose"}, order = 91, description = "Print whole lists, and the stack trace of an error.")
+    boolean verbose;
+
+    @Option(names = "--no-color", order = 92, description = "Print no colours, as NO_COLOR does.")
+    boolean noColor;
+
+    @Option(names = {"-h", "--help"}, order = 93, usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    PrintWriter out() {
+        return command.commandLine().getOut();
+    }
+
+    PrintWriter err() {
+        return command.commandLine().getErr();
+    }
+
+    /** Whether standard output may carry colours. */
+    boolean colors() {
+        String noColorVariable = System.getenv("NO_COLOR");
+        return !noColor && (noColorVariable == null || noColorVariable.isEmpty()) && isTerminal(1);
+    }
+
+    ProgressView progress() {
+        return new ProgressView(err(), !quiet && isTerminal(2));
+    }
+
+    /** The findings are left out when a report takes their place on standard output. */
+    void print(Summary summary, boolean findings) {
+        if (findings) {
+            for (String finding : summary.findings()) {
+                out().println(finding);
+            }
+        }
+        for (String warning : summary.warnings()) {
+            err().println("warning: " + warning);
+        }
+        if (!quiet) {
+            for (String line : summary.lines()) {
+                err().println(line);
+            }
+        }
+    }
+
+    /** The console speaks only for standard input and output together, so the system is asked where it can be. */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean isTerminal(int descriptor) {
+        if ("dumb".equals(System.getenv("TERM"))) {
+            return false;
+        }
+        try {
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
+            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+        } catch (IOException notLinux) {
+            Console console = System.console();
+            try {
+                return console != null && (boolean) Console.class.getMethod("isTerminal").invoke(console);
+            } catch (ReflectiveOperationException before22) {
+                return true;
+            }
+        }
+    }
+}
