@@ -24,6 +24,10 @@ public final class Immediates {
         return push + 1 <= (kind == Type.Kind.FLOAT ? 2 : 3) ? push + 1 : 0;
     }
 
+    public static boolean needsPool(Constant constant) {
+        return constant instanceof Constant.Numeric number ? size(number) == 0 : constant != Constant.Null.NULL;
+    }
+
     /** Is it a long, float or double that one opcode pushes? The others are pushed as ints and converted. */
     public static boolean hasOwnOpcode(Constant.Numeric number) {
         Type.Kind kind = number.type().kind();

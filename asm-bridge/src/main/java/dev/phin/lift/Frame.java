@@ -1,0 +1,86 @@
+package dev.phin.lift;
+
+import dev.phin.ir.Value;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The values in the slots and on the stack: one cell a word, the slots first. A long's second cell is empty. */
+final class Frame {
+    final @Nullable Value[] cells;
+    final int slots;
+    int top;
+
+    Frame(int slots, int stack) {
+        this(new Value[slots + stack], slots, slots);
+    }
+
+    private Frame(@Nullable Value[] cells, int slots, int top) {
+        this.cells = cells;
+        this.slots = slots;
+        this.top = top;
+    }
+
+    /** A copy for an edge, which nothing will push on. */
+    Frame snapshot() {
+        return new Frame(Arrays.copyOf(cells, top), slots, top);
+    }
+
+    Frame snapshotOfSlots() {
+        return new Frame(Arrays.copyOf(cells, slots), slots, slots);
+    }
+
+    void restore(Frame snapshot) {
+        top = snapshot.top;
+        System.arraycopy(snapshot.cells, 0, cells, 0, top);
+    }
+
+    Value get(int cell) {
+        return Objects.requireNonNull(cells[cell], "a slot or stack entry has no value");
+    }
+
+    void push(Value value) {
+        cells[top++] = value;
+        if (value.type().size() == 2) {
+            cells[top++] = null;
+        }
+    }
+
+    Value pop() {
+        top -= cells[top - 1] == null ? 2 : 1;
+        return get(top);
+    }
+
+    Value[] pop(int count) {
+        Value[] values = new Value[count];
+        for (int i = count - 1; i >= 0; i--) {
+            values[i] = pop();
+        }
+        return values;
+    }
+
+    /** Copies the top words and puts the copy under them and {@code depth} more. */
+    void duplicate(int words, int depth) {
+        int base = top - words - depth;
+        System.arraycopy(cells, base, cells, base + words, words + depth);
+        System.arraycopy(cells, top, cells, base, words);
+        top += words;
+    }
+
+    boolean holdsInSlot(Value value) {
+        for (int slot = 0; slot < slots; slot++) {
+            if (cells[slot] == value) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void replace(Value old, Value value) {
+        for (int cell = 0; cell < top; cell++) {
+            if (cells[cell] == old) {
+                cells[cell] = value;
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.phin.lift;
+
+import dev.phin.ir.ClassUnit;
+import dev.phin.ir.Function;
+import dev.phin.ir.Hierarchy;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Lifts classes and methods. */
+public final class Lifter {
+    private Lifter() {}
+
+    /** The class with its declarations, and as yet no function. */
+    public static ClassUnit declare(ClassNode node, Hierarchy hierarchy) {
+        String superName = node.superName == null ? "" : node.superName;
+        ClassUnit unit = new ClassUnit(node.name, superName, node.version & 0xffff, node.access & 0xffff, hierarchy);
+        for (FieldNode field : node.fields) {
+            boolean annotated = field.visibleAnnotations != null || field.invisibleAnnotations != null;
+            unit.declare(new ClassUnit.Declaration(field.access & 0xffff, field.name, field.desc, annotated));
+        }
+        for (MethodNode method : node.methods) {
+            boolean annotated = method.visibleAnnotations != null || method.invisibleAnnotations != null;
+            unit.declare(new ClassUnit.Declaration(method.access & 0xffff, method.name, method.desc, annotated));
+        }
+        return unit;
+    }
+
+    /** The method must be verifiable, with expanded frames and no subroutine. It does not change. */
+    public static Function lift(ClassUnit owner, MethodNode method) {
+        return new MethodLifter(owner, method).lift();
+    }
+}

@@ -1,0 +1,127 @@
+package dev.phin.lift;
+
+import dev.phin.ir.Block;
+import dev.phin.ir.Edge;
+import dev.phin.ir.Param;
+import dev.phin.ir.Type;
+import dev.phin.ir.Value;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.FrameNode;
+
+/** Gives a block its parameters where frames merge, and each edge into it its arguments. */
+final class Merges {
+    private static final int[] NO_CELLS = {};
+
+    private final Bytecode code;
+    private final Variables variables;
+
+    Merges(Bytecode code, Variables variables) {
+        this.code = code;
+        this.variables = variables;
+    }
+
+    /** Notes an edge into a span, with the frame as it is on that edge. */
+    static void arrive(Span span, Edge edge, Frame snapshot) {
+        int[] cells = span.parameterCells;
+        if (cells == null) {
+            span.arrivals.add(new Span.Arrival(edge, snapshot));
+            return;
+        }
+        for (int cell : cells) {
+            edge.addArgument(snapshot.get(cell));
+        }
+    }
+
+    /** Sets the frame to what it is at the start of a span, once all edges but those that close loops have come. */
+    void enter(Span span, Block block, Frame frame) {
+        List<Span.Arrival> arrivals = span.arrivals;
+        frame.restore(arrivals.get(0).frame());
+        if (arrivals.size() == 1 && !span.isLoopHeader) {
+            span.parameterCells = NO_CELLS;
+            arrivals.clear();
+            return;
+        }
+        @Nullable Type[] declared = declaredTypes(span, frame);
+        int[] cells = new int[frame.top];
+        int count = 0;
+        for (int cell = 0; cell < frame.top; cell++) {
+            Value value = frame.cells[cell];
+            if (value == null || !varies(span, cell, value, frame.slots)) {
+                continue;
+            }
+            Type type = declared[cell];
+            if (type == null) {
+                frame.cells[cell] = null;
+            } else if (!type.isUninitialized()) { // those come from one and the same instruction on every path
+                Param param = block.addParam(type);
+                param.setVariable(cell < frame.slots ? variables.at(cell, span.start) : null);
+                frame.cells[cell] = param;
+                cells[count++] = cell;
+            }
+        }
+        span.parameterCells = Arrays.copyOf(cells, count);
+        for (Span.Arrival arrival : arrivals) {
+            arrive(span, arrival.edge(), arrival.frame());
+        }
+        arrivals.clear();
+    }
+
+    Type caughtType(Span landing) {
+        return Objects.requireNonNull(typeOf(frameAt(landing).stack.get(0)));
+    }
+
+    private boolean varies(Span span, int cell, Value first, int slots) {
+        if (span.isLoopHeader && (cell >= slots || variables.isWrittenTwice(cell))) {
+            return true;
+        }
+        List<Span.Arrival> arrivals = span.arrivals;
+        for (int i = 1; i < arrivals.size(); i++) {
+            if (arrivals.get(i).frame().cells[cell] != first) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private FrameNode frameAt(Span span) {
+        return Objects.requireNonNull(code.frames[span.start], "no frame where paths merge");
+    }
+
+    private @Nullable Type[] declaredTypes(Span span, Frame frame) {
+        FrameNode declared = frameAt(span);
+        @Nullable Type[] types = new Type[frame.cells.length + 1];
+        fill(types, 0, declared.local);
+        fill(types, frame.slots, declared.stack);
+        return types;
+    }
+
+    private static void fill(@Nullable Type[] types, int start, List<Object> items) {
+        int cell = start;
+        for (Object item : items) {
+            Type type = typeOf(item);
+            types[cell] = type;
+            cell += type == null ? 1 : type.size();
+        }
+    }
+
+    private static @Nullable Type typeOf(Object item) {
+        if (item instanceof String name) {
+            return Type.reference(name);
+        } else if (item.equals(Opcodes.INTEGER)) {
+            return Type.INT;
+        } else if (item.equals(Opcodes.TOP)) {
+            return null;
+        } else if (item.equals(Opcodes.LONG)) {
+            return Type.LONG;
+        } else if (item.equals(Opcodes.DOUBLE)) {
+            return Type.DOUBLE;
+        } else if (item.equals(Opcodes.FLOAT)) {
+            return Type.FLOAT;
+        }
+        return item.equals(Opcodes.NULL) ? Type.NULL : Type.uninitialized("");
+    }
+}

@@ -1,0 +1,281 @@
+package dev.phin.lift;
+
+import dev.phin.ir.Block;
+import dev.phin.ir.Cases;
+import dev.phin.ir.ClassUnit;
+import dev.phin.ir.Condition;
+import dev.phin.ir.Constant;
+import dev.phin.ir.Edge;
+import dev.phin.ir.Function;
+import dev.phin.ir.Inst;
+import dev.phin.ir.Literal;
+import dev.phin.ir.Op;
+import dev.phin.ir.Param;
+import dev.phin.ir.Type;
+import dev.phin.ir.Value;
+import dev.phin.ir.Variable;
+import dev.phin.transform.Phis;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.IincInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Runs a method's bytecode on values in place of data, span by span, and so builds its SSA form. */
+final class MethodLifter implements Opcodes {
+    private static final Condition[] CONDITIONS = Condition.values();
+
+    private final Function function;
+    private final Bytecode code;
+    private final Spans spans;
+    private final Variables variables;
+    private final Merges merges;
+    private final Frame frame;
+    private Block block;
+
+    /** The slots as catch edges see them, shared until the next store. */
+    private @Nullable Frame slotsSnapshot;
+
+    MethodLifter(ClassUnit owner, MethodNode method) {
+        function = new Function(owner, method.access & 0xffff, method.name, method.desc);
+        block = function.entry();
+        code = new Bytecode(method);
+        spans = new Spans(code);
+        frame = new Frame(method.maxLocals, method.maxStack + 2);
+        int slots = 0;
+        for (Param param : block.params()) {
+            frame.cells[slots] = param;
+            slots += param.type().size();
+        }
+        variables = new Variables(method, code, slots);
+        merges = new Merges(code, variables);
+        for (int slot = 0; slot < slots; slot += frame.get(slot).type().size()) {
+            frame.get(slot).setVariable(variables.at(slot, 0));
+        }
+    }
+
+    Function lift() {
+        Span first = spans.at(0);
+        for (Span span : spans.inCodeOrder()) {
+            span.block = span == first && !first.isLoopHeader ? block : function.addBlock();
+        }
+        if (first.isLoopHeader) {
+            jump(first, code.lines[0]);
+        }
+        for (Span span : spans.reversePostorder()) {
+            lift(span);
+        }
+        if (function.blockLimit() > 1) {
+            Phis.removeUnused(function);
+            Phis.removeTrivial(function);
+        }
+        return function;
+    }
+
+    private void lift(Span span) {
+        block = blockOf(span);
+        slotsSnapshot = null;
+        if (!block.isEntry()) {
+            merges.enter(span, block, frame);
+        }
+        if (span.isLanding) {
+            frame.push(append(new Inst(Op.CAUGHT, merges.caughtType(span), null), span.start));
+        }
+        for (int index = span.start; index < span.end; index++) {
+            lift(code.insns[index], index);
+        }
+        Inst last = block.last();
+        if (last == null || !last.op().isTerminator()) {
+            jump(spans.at(span.end), Inst.NO_LINE);
+        }
+    }
+
+    private void lift(AbstractInsnNode insn, int index) {
+        int opcode = insn.getOpcode();
+        if (opcode == NOP) {
+            return;
+        } else if (opcode <= SIPUSH) {
+            frame.push(Operations.literal(insn));
+        } else if (insn instanceof VarInsnNode access) {
+            if (opcode <= ALOAD) {
+                frame.push(load(access.var, index));
+            } else {
+                store(access.var, frame.pop(), index);
+            }
+        } else if (insn instanceof LdcInsnNode load) {
+            Constant constant = Constants.lift(load.cst);
+            if (code.staysInPlace(load)) {
+                operate(new Inst(Op.LDC, constant.type(), constant), insn, index);
+            } else {
+                frame.push(new Literal(constant));
+            }
+        } else if (insn instanceof IincInsnNode step) {
+            Inst sum = new Inst(Op.ADD, Type.INT, null, load(step.var, index), Literal.of(step.incr));
+            store(step.var, append(sum, index), index);
+        } else if (opcode >= POP && opcode <= SWAP) {
+            shuffle(opcode);
+        } else if (insn instanceof JumpInsnNode jump) {
+            branch(opcode, spans.at(jump.label), index);
+        } else if (opcode == TABLESWITCH || opcode == LOOKUPSWITCH) {
+            dispatch(insn, index);
+        } else if (opcode >= IRETURN && opcode <= RETURN) {
+            append(new Inst(Op.RETURN, Type.VOID, null, frame.pop(opcode == RETURN ? 0 : 1)), index);
+        } else if (opcode == ATHROW) {
+            append(new Inst(Op.THROW, Type.VOID, null, frame.pop()), index);
+            addCatches(index);
+        } else {
+            operate(Operations.lift(insn, frame), insn, index);
+        }
+    }
+
+    private Value load(int slot, int index) {
+        Value value = frame.get(slot);
+        Variable home = value.variable();
+        if (home != null && home.slot() != slot) {
+            value.noteReadAs(variables.at(slot, index));
+        }
+        return value;
+    }
+
+    private void store(int slot, Value value, int index) {
+        if (value.variable() == null && !(value instanceof Literal)) {
+            value.setVariable(variables.assignedBy(index));
+        }
+        Value before = slot == 0 ? null : frame.cells[slot - 1];
+        if (before != null && before.type().size() == 2) {
+            frame.cells[slot - 1] = null;
+        }
+        overwrite(slot, value, index);
+        if (value.type().size() == 2) {
+            overwrite(slot + 1, null, index);
+        }
+        slotsSnapshot = null;
+    }
+
+    private void overwrite(int slot, @Nullable Value value, int index) {
+        Value old = frame.cells[slot];
+        frame.cells[slot] = value;
+        if (old != null
+                && old.type().kind() == Type.Kind.REFERENCE
+                && !(old instanceof Literal)
+                && !frame.holdsInSlot(old)) {
+            boolean clears = value != null && value.type().kind() == Type.Kind.NULL;
+            append(new Inst(Op.RELEASE, Type.VOID, clears ? Constant.Null.NULL : null, old), index);
+        }
+    }
+
+    private void operate(Inst inst, AbstractInsnNode insn, int index) {
+        append(inst, index);
+        inst.setAnnotations(TypeAnnotations.of(insn.visibleTypeAnnotations, insn.invisibleTypeAnnotations));
+        if (addCatches(index)) {
+            Block next = function.addBlockAfter(block);
+            block.jump(next);
+            block = next;
+        }
+        if (inst.op() == Op.INIT) {
+            Value object = inst.operand(0);
+            inst.setVariable(object.type().kind() == Type.Kind.UNINITIALIZED_THIS ? object.variable() : null);
+            frame.replace(object, inst);
+            slotsSnapshot = null;
+        } else if (!inst.type().isVoid()) {
+            frame.push(inst);
+        }
+    }
+
+    private boolean addCatches(int index) {
+        TryCatchBlockNode[] handlers = code.handlers(index);
+        for (TryCatchBlockNode entry : handlers) {
+            if (slotsSnapshot == null) {
+                slotsSnapshot = frame.snapshotOfSlots();
+            }
+            Span landing = spans.landing(entry);
+            Edge edge = block.addCatch(entry.type, blockOf(landing));
+            edge.setAnnotations(TypeAnnotations.of(entry.visibleTypeAnnotations, entry.invisibleTypeAnnotations));
+            Merges.arrive(landing, edge, slotsSnapshot);
+        }
+        return handlers.length > 0;
+    }
+
+    private void shuffle(int opcode) {
+        if (opcode <= POP2) {
+            frame.top -= opcode - POP + 1;
+        } else if (opcode == SWAP) {
+            frame.duplicate(1, 1);
+            frame.top--;
+        } else {
+            frame.duplicate((opcode - DUP) / 3 + 1, (opcode - DUP) % 3);
+        }
+    }
+
+    private void branch(int opcode, Span target, int index) {
+        if (opcode == GOTO) {
+            jump(target, code.lines[index]);
+            return;
+        }
+        Value right = opcode <= IFLE ? Literal.of(0) : opcode >= IFNULL ? Literal.ofNull() : frame.pop();
+        Condition condition = CONDITIONS[opcode >= IFNULL ? opcode - IFNULL : (opcode - IFEQ) % CONDITIONS.length];
+        append(new Inst(Op.IF, Type.VOID, condition, frame.pop(), right), index);
+        Frame snapshot = frame.snapshot();
+        addEdge(target, snapshot);
+        addEdge(spans.at(index + 1), snapshot);
+    }
+
+    private void dispatch(AbstractInsnNode insn, int index) {
+        Value key = frame.pop();
+        Frame snapshot = frame.snapshot();
+        Span otherwise = spans.at(Spans.defaultLabel(insn));
+        addEdge(otherwise, snapshot);
+        List<LabelNode> labels = Spans.caseLabels(insn);
+        Map<Span, Integer> edgeTo = new IdentityHashMap<>();
+        int[] keys = new int[labels.size()];
+        int[] edges = new int[labels.size()];
+        int count = 0;
+        for (int i = 0; i < labels.size(); i++) {
+            Span target = spans.at(labels.get(i));
+            if (target == otherwise) {
+                continue;
+            }
+            Integer edge = edgeTo.get(target);
+            if (edge == null) {
+                edge = block.edges().size();
+                edgeTo.put(target, edge);
+                addEdge(target, snapshot);
+            }
+            keys[count] = insn instanceof TableSwitchInsnNode table
+                    ? table.min + i
+                    : ((LookupSwitchInsnNode) insn).keys.get(i);
+            edges[count++] = edge;
+        }
+        Cases cases = new Cases(Arrays.copyOf(keys, count), Arrays.copyOf(edges, count));
+        append(new Inst(Op.SWITCH, Type.VOID, cases, key), index);
+    }
+
+    private void jump(Span target, int line) {
+        block.append(new Inst(Op.GOTO, Type.VOID, null).atLine(line));
+        addEdge(target, frame.snapshot());
+    }
+
+    private void addEdge(Span target, Frame snapshot) {
+        Merges.arrive(target, block.addEdge(blockOf(target)), snapshot);
+    }
+
+    private Inst append(Inst inst, int index) {
+        return block.append(inst.atLine(code.lines[index]));
+    }
+
+    private static Block blockOf(Span span) {
+        return Objects.requireNonNull(span.block);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.phin.lift;
+
+import dev.phin.ir.Block;
+import dev.phin.ir.Edge;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A basic block of the bytecode, or the landing in front of a handler, which has no instructions. */
+final class Span {
+    /** An edge whose arguments wait for its target's parameters, with the frame that it carries. */
+    record Arrival(Edge edge, Frame frame) {}
+
+    final int start;
+    final boolean isLanding;
+    final List<Span> successors = new ArrayList<>(2);
+    final List<Arrival> arrivals = new ArrayList<>(2);
+    int end;
+
+    /** Its place in reverse postorder; -1 if it is dead code. */
+    int order = -1;
+
+    /** Does an edge enter it from a span that is lifted later? */
+    boolean isLoopHeader;
+
+    @Nullable Block block;
+
+    /** Once it is lifted: where in a frame each parameter's argument is. */
+    int @Nullable [] parameterCells;
+
+    Span(int start, boolean isLanding) {
+        this.start = start;
+        this.end = start;
+        this.isLanding = isLanding;
+    }
+}

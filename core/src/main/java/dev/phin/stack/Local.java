@@ -1,0 +1,70 @@
+package dev.phin.stack;
+
+import dev.phin.ir.Type;
+import dev.phin.ir.Value;
+import dev.phin.ir.Variable;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A value as loads and stores name it. It gets a slot only if some load of it remains. */
+final class Local {
+    /** Null for a copy that lowering made. */
+    final @Nullable Value value;
+
+    final Type type;
+    final @Nullable Variable variable;
+
+    /** The chunk that defines it. */
+    Chunk chunk;
+
+    /** The step that does; null for a parameter of the method and for a phi in a slot. */
+    @Nullable Step store;
+
+    /** For a phi in a slot, how it gets there. */
+    List<Move> moves = List.of();
+
+    boolean isParameter;
+
+    /** Loads of it, and moves from it. */
+    int loads;
+
+    boolean hasRelease;
+
+    /** Must its slot forget it after its last use, because the input would not have kept it there? */
+    boolean isTransient;
+
+    /** Where {@link LiveRanges} lists its uses. */
+    int lastSite;
+
+    Ranges ranges = Ranges.NONE;
+    @Nullable Web web;
+
+    Local(@Nullable Value value, Type type, @Nullable Variable variable, Chunk chunk) {
+        this.value = value;
+        this.type = type;
+        this.variable = variable;
+        this.chunk = chunk;
+    }
+
+    boolean isPhi() {
+        return !moves.isEmpty();
+    }
+
+    boolean needsSlot() {
+        return loads > 0 || isParameter || isPhi();
+    }
+
+    /** Once it lives on in another slot, its own must not outlast what the input's variable did. */
+    void noteCopied() {
+        isTransient |= type.isReference() && variable != null && variable.isReassigned();
+    }
+
+    Web web() {
+        return Objects.requireNonNull(web);
+    }
+
+    int slot() {
+        return web().slot;
+    }
+}

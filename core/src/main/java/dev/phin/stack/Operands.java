@@ -1,0 +1,169 @@
+package dev.phin.stack;
+
+import dev.phin.ir.Literal;
+import dev.phin.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings each instruction's operands to the top of the stack, without moving any instruction.
+ *
+ * <p>Every result is first stored, and waits. If its consumer finds it in the right order, a load right after the store
+ * keeps it on the stack, and {@link Shuffles} later drops the pair. Other operands are loaded where the expression of
+ * the next waiting operand starts, which may be far back.
+ */
+final class Operands {
+    /** The code that leaves one value on the stack. */
+    static class Tree {
+        /** Its first step; null if nothing can be put under the value. */
+        final @Nullable Step start;
+
+        /** The time of its first instruction. Only what was made earlier can be loaded under it. */
+        final int time;
+
+        Tree(@Nullable Step start, int time) {
+            this.start = start;
+            this.time = time;
+        }
+    }
+
+    static final class Waiting extends Tree {
+        final Flow flow;
+
+        /** Becomes the load that keeps it on the stack. */
+        final Step marker;
+
+        final int claim;
+        final int index;
+        int consumer;
+
+        private Waiting(Tree tree, Flow flow, Step marker, int consumer, int claim, int index) {
+            super(tree.start, tree.time);
+            this.flow = flow;
+            this.marker = marker;
+            this.consumer = consumer;
+            this.claim = claim;
+            this.index = index;
+        }
+    }
+
+    private final List<Waiting> stack = new ArrayList<>();
+    private @Nullable Waiting[] taken = new Waiting[8];
+
+    /** Lets a value wait for its consumer. */
+    void offer(Flow flow, Tree tree, Step marker, int consumer, int claim) {
+        flow.waiting = new Waiting(tree, flow, marker, consumer, claim, stack.size());
+        stack.add(flow.waiting);
+    }
+
+    /** Gives up on the values whose code starts at or after a time. */
+    void dropSince(int time) {
+        int size = stack.size();
+        while (size > 0 && stack.get(size - 1).time >= time) {
+            size--;
+        }
+        truncate(size);
+    }
+
+    /** Would two operands be found on the stack only if they were exchanged? */
+    boolean preferExchanged(@Nullable Flow first, @Nullable Flow second, int now) {
+        Waiting upper = waitingFor(second, now);
+        if (upper == null || upper.claim == 0 || first == second) {
+            return false;
+        }
+        Waiting lower = waitingFor(first, now);
+        return lower == null ? !fitsUnder(first, upper) : lower.index > upper.index && lower.claim > 0;
+    }
+
+    /** Arranges operands ahead of a step. Where there is no flow, the operand is a literal. */
+    Tree arrange(Value[] operands, @Nullable Flow[] flows, Step step, int now) {
+        while (!stack.isEmpty() && stack.get(stack.size() - 1).consumer < now) {
+            truncate(stack.size() - 1);
+        }
+        if (taken.length < operands.length) {
+            taken = new Waiting[2 * operands.length];
+        }
+        Waiting misfit = match(flows, operands.length, now);
+        while (misfit != null) {
+            misfit.consumer = -1;
+            misfit = match(flows, operands.length, now);
+        }
+        Step start = step;
+        Waiting lowest = null;
+        for (int i = operands.length - 1; i >= 0; i--) {
+            Flow flow = flows[i];
+            Waiting waiting = taken[i];
+            if (waiting != null) {
+                waiting.marker.becomeLoad(waiting.flow.local);
+                start = waiting.start;
+                lowest = waiting;
+            } else {
+                Step push = flow == null ? Step.push(((Literal) operands[i]).constant()) : Step.load(flow.local);
+                start = push.before(Objects.requireNonNull(start));
+            }
+        }
+        if (lowest == null) {
+            return new Tree(start, now);
+        }
+        truncate(lowest.index);
+        return new Tree(start, lowest.time);
+    }
+
+    /** Finds the operands that wait in order. Returns one that does but has no room under it, if there is any. */
+    private @Nullable Waiting match(@Nullable Flow[] flows, int count, int now) {
+        Waiting above = null;
+        for (int i = count - 1; i >= 0; i--) {
+            Waiting waiting = waitingFor(flows[i], now);
+            int top = above == null ? stack.size() : above.index;
+            if (waiting != null && waiting.index < top && isFirst(flows, i) && !isBuried(waiting, top, now)) {
+                taken[i] = waiting;
+                above = waiting;
+            } else if (above == null || fitsUnder(flows[i], above)) {
+                taken[i] = null;
+            } else {
+                return above;
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable Waiting waitingFor(@Nullable Flow flow, int now) {
+        Waiting waiting = flow == null ? null : flow.waiting;
+        return waiting != null && waiting.consumer == now ? waiting : null;
+    }
+
+    private static boolean fitsUnder(@Nullable Flow flow, Tree tree) {
+        return tree.start != null && (flow == null || flow.made < tree.time);
+    }
+
+    private static boolean isFirst(@Nullable Flow[] flows, int index) {
+        for (int i = 0; i < index; i++) {
+            if (flows[i] == flows[index]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Taking a value sends those above it to slots. Does one of them have the better claim? */
+    private boolean isBuried(Waiting waiting, int top, int now) {
+        for (int i = top - 1; i > waiting.index; i--) {
+            Waiting other = stack.get(i);
+            if (other.consumer >= now && other.claim >= Math.max(1, waiting.claim)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void truncate(int size) {
+        for (int i = stack.size() - 1; i >= size; i--) {
+            Waiting waiting = stack.remove(i);
+            if (waiting.flow.waiting == waiting) {
+                waiting.flow.waiting = null;
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.phin.stack;
+
+import java.util.Arrays;
+
+/** A set of positions, as ascending half-open ranges. */
+final class Ranges {
+    /** Shared, so never added to. */
+    static final Ranges NONE = new Ranges();
+
+    private int[] bounds = new int[2];
+    private int size;
+
+    int count() {
+        return size / 2;
+    }
+
+    int from(int range) {
+        return bounds[2 * range];
+    }
+
+    int to(int range) {
+        return bounds[2 * range + 1];
+    }
+
+    boolean covers(int position) {
+        return overlaps(position, position + 1);
+    }
+
+    boolean overlaps(int from, int to) {
+        int range = firstEndingAfter(from);
+        return range < count() && from(range) < to;
+    }
+
+    boolean overlaps(Ranges other) {
+        if (other.size > size) {
+            return other.overlaps(this);
+        }
+        for (int range = 0; range < other.count(); range++) {
+            if (overlaps(other.from(range), other.to(range))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void addAll(Ranges other) {
+        for (int range = 0; range < other.count(); range++) {
+            add(other.from(range), other.to(range));
+        }
+    }
+
+    void add(int from, int to) {
+        int first = firstEndingAfter(from - 1);
+        int last = first;
+        int low = from;
+        int high = to;
+        for (; last < count() && from(last) <= to; last++) {
+            low = Math.min(low, from(last));
+            high = Math.max(high, to(last));
+        }
+        if (size + 2 > bounds.length) {
+            bounds = Arrays.copyOf(bounds, 2 * size + 2);
+        }
+        System.arraycopy(bounds, 2 * last, bounds, 2 * first + 2, size - 2 * last);
+        size += 2 - 2 * (last - first);
+        bounds[2 * first] = low;
+        bounds[2 * first + 1] = high;
+    }
+
+    private int firstEndingAfter(int position) {
+        int low = 0;
+        int high = count();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (to(middle) > position) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+}

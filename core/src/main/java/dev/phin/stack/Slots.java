@@ -1,0 +1,198 @@
+package dev.phin.stack;
+
+import dev.phin.ir.Inst;
+import dev.phin.ir.Type;
+import dev.phin.ir.Variable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each web a slot. The first four take one byte less, and go to the busiest. */
+final class Slots {
+    private static final int CHEAP = 4;
+    private static final int NARROW = 256;
+    private static final String PLATFORM = "java/";
+
+    private static final Comparator<Web> BUSIEST_FIRST = new Comparator<>() {
+        @Override
+        public int compare(Web a, Web b) {
+            return Integer.compare(b.weight, a.weight);
+        }
+    };
+
+    private static final class Slot {
+        final Ranges taken = new Ranges();
+        boolean isReserved;
+
+        /** In a class without frames, the only kind of reference that it may ever hold. */
+        @Nullable Object references;
+    }
+
+    private final Method method;
+    private final List<Slot> slots = new ArrayList<>();
+
+    /** By a slot of the input, the slot that one of its values got last. */
+    private final Map<Integer, Integer> successors = new HashMap<>();
+
+    private Slots(Method method) {
+        this.method = method;
+    }
+
+    /** Puts the method's parameters where the caller does. */
+    static void placeParameters(Method method) {
+        for (Local parameter : method.parameters()) {
+            Web web = new Web(parameter);
+            web.parameter = parameter;
+            web.slot = method.slots;
+            if (method.reserves(parameter)) {
+                Type type = parameter.type;
+                web.reservedAs = type.isUninitialized() ? Type.reference(type.name()) : type;
+            }
+            method.slots += web.size();
+        }
+    }
+
+    static void allocate(Method method) {
+        new Slots(method).run();
+    }
+
+    /** Writes its slot into each step, and drops the releases of what has none. */
+    static void assign(Method method) {
+        for (Chunk chunk : method.chunks) {
+            for (Step step = chunk.first(); step != chunk.head; step = step.next) {
+                if (step.local != null && step.local.web == null) {
+                    step.remove();
+                } else if (step.local != null) {
+                    step.slot = step.local.slot();
+                }
+            }
+        }
+    }
+
+    private void run() {
+        List<Web> webs = new ArrayList<>();
+        for (Local local : method.locals) {
+            Web web = local.web;
+            if (web == null) {
+                continue;
+            }
+            if (local.isParameter) {
+                take(web, web.slot);
+            } else if (web.parameter == null && web.weight == 0) {
+                webs.add(web);
+                web.weight = 1;
+            }
+        }
+        weigh();
+        List<Web> busiest = new ArrayList<>(webs);
+        busiest.sort(BUSIEST_FIRST);
+        for (Web web : busiest) {
+            place(web, CHEAP);
+        }
+        // The rest go in the order of their making, like a compiler's, which keeps frames short.
+        for (Web web : webs.size() < NARROW / 2 ? webs : busiest) {
+            if (web.slot < 0) {
+                place(web, Integer.MAX_VALUE);
+            }
+        }
+        method.slots = slots.size();
+    }
+
+    private void weigh() {
+        for (Chunk chunk : method.chunks) {
+            for (Step step = chunk.first(); step != chunk.head; step = step.next) {
+                if (step.kind == Step.Kind.LOAD || step.kind == Step.Kind.STORE) {
+                    // An increment costs the same in any slot.
+                    step.local().web().weight += Peephole.isIncrement(step) ? -1 : 1;
+                }
+            }
+            for (Link link : chunk.outgoing) {
+                for (Move move : link.moves) {
+                    if (!move.isCoalesced()) {
+                        move.target.web().weight++;
+                    }
+                }
+            }
+        }
+    }
+
+    private void place(Web web, int limit) {
+        int preferred = preferred(web, limit);
+        for (int slot = 0; preferred < 0 && slot < limit; slot++) {
+            preferred = fits(web, slot) ? slot : -1;
+        }
+        if (preferred >= 0) {
+            take(web, preferred);
+        }
+    }
+
+    /** The slot of a web that it is copied from, or else the one where it overwrites what it did in the input. */
+    private int preferred(Web web, int limit) {
+        int bound = Math.min(limit, NARROW);
+        for (Local member : web.members) {
+            for (Move move : member.moves) {
+                int slot = move.source == null || move.isCoalesced() ? -1 : move.source.slot();
+                if (slot >= 0 && slot < bound && fits(web, slot)) {
+                    return slot;
+                }
+            }
+        }
+        Variable variable = web.members.get(0).variable;
+        Integer slot = variable == null ? null : successors.get(variable.slot());
+        return slot != null && slot < bound && fits(web, slot) ? slot : -1;
+    }
+
+    private boolean fits(Web web, int first) {
+        for (int index = first; index < first + web.size() && index < slots.size(); index++) {
+            Slot slot = slots.get(index);
+            if (slot.isReserved || slot.taken.overlaps(web.ranges)) {
+                return false;
+            }
+            Object references = slot.references == null ? null : references(web);
+            if (references != null && !references.equals(slot.references)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void take(Web web, int first) {
+        web.slot = first;
+        while (slots.size() < first + web.size()) {
+            slots.add(new Slot());
+        }
+        for (int index = first; index < first + web.size(); index++) {
+            Slot slot = slots.get(index);
+            slot.taken.addAll(web.ranges);
+            slot.isReserved = web.reservedAs != null;
+            if (slot.references == null && !method.function.owner().hasFrames()) {
+                slot.references = references(web);
+            }
+        }
+        Variable variable = web.members.get(0).variable;
+        if (variable != null) {
+            successors.put(variable.slot(), first);
+        }
+    }
+
+    /**
+     * The old verifier merges even dead slots, and loads both classes to do it. So references share a slot only if they
+     * are all of one class, or all of the platform.
+     */
+    private @Nullable Object references(Web web) {
+        Object kind = null;
+        for (Local member : web.members) {
+            Type type = member.type;
+            if (!type.isPrimitive() && type.kind() != Type.Kind.NULL) {
+                String name = method.hierarchy.isPlatform(type.name()) ? PLATFORM : type.name();
+                // The verifier may infer a phi to be of a narrower class than ours.
+                boolean isExact = member.isParameter || member.value instanceof Inst || type.equals(Type.STRING);
+                kind = (kind == null || kind.equals(name)) && isExact ? name : web;
+            }
+        }
+        return kind;
+    }
+}
