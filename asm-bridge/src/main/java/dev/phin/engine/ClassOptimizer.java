@@ -1,14 +1,29 @@
 package dev.phin.engine;
 
 import dev.phin.hierarchy.ClassIndex;
+import dev.phin.verify.VerifyException;
 import java.util.List;
 import java.util.Map;
 
-/** Optimizes one class at a time. Until lifting and lowering are in place, it copies each class and says so. */
+/** Optimizes classes one at a time. Safe across threads. */
 public final class ClassOptimizer {
-    public ClassOptimizer(Settings settings, ClassIndex index) {}
+    private final Settings settings;
+    private final ClassIndex index;
 
-    public ClassResult optimize(byte[] classFile) {
-        return new ClassResult("", classFile, List.of(), Map.of(), "the optimizer is not in place yet");
+    public ClassOptimizer(Settings settings, ClassIndex index) {
+        this.settings = settings;
+        this.index = index;
+    }
+
+    /** A class that cannot be read or verified comes back as it is, with the cause as its problem. */
+    public ClassResult optimize(byte[] bytes) {
+        ClassRewrite rewrite;
+        try {
+            rewrite = new ClassRewrite(bytes, settings, index);
+        } catch (RuntimeException | StackOverflowError e) {
+            String cause = e instanceof VerifyException ? "it does not verify: " : "it cannot be read: ";
+            return new ClassResult("", bytes, List.of(), Map.of(), cause + ClassRewrite.describe(e));
+        }
+        return rewrite.run();
     }
 }

@@ -222,12 +222,13 @@ public final class MethodLowerer implements Opcodes {
     private List<Object> items(List<Object> types) {
         List<Object> items = new ArrayList<>(types.size());
         for (Object type : types) {
-            items.add(type instanceof Step allocation ? label(allocation.index()) : item((Type) type));
+            items.add(type instanceof Step allocation ? label(allocation.index()) : frameItem((Type) type));
         }
         return items;
     }
 
-    private static Object item(Type type) {
+    /** A type as ASM writes it in a frame. */
+    public static Object frameItem(Type type) {
         return switch (type.kind()) {
             case VOID -> TOP;
             case INT -> INTEGER;

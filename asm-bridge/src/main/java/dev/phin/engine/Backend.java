@@ -1,0 +1,110 @@
+package dev.phin.engine;
+
+import dev.phin.ir.ClassUnit;
+import dev.phin.ir.Function;
+import dev.phin.ir.Inst;
+import dev.phin.ir.Member;
+import dev.phin.ir.Op;
+import dev.phin.lower.MethodLowerer;
+import dev.phin.stack.StackCode;
+import dev.phin.stack.Step;
+import dev.phin.verify.ClassVerifier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Turns the functions of one class into verified methods. */
+public final class Backend {
+    private final ClassVerifier verifier;
+    private final boolean forSize;
+    private final Map<Member, Function> helpers = new HashMap<>();
+    private final Map<Function, Lowered> lowered = new IdentityHashMap<>();
+
+    /** A function's code, not yet verified. */
+    public record Lowered(Function function, StackCode code, MethodNode method) {}
+
+    /** Make it once the passes have run. */
+    public Backend(ClassUnit unit, ClassVerifier verifier, boolean forSize) {
+        this.verifier = verifier;
+        this.forSize = forSize;
+        for (Function function : unit.functions()) {
+            if (function.origin() != null) {
+                helpers.put(unit.memberOf(function), function);
+            }
+        }
+    }
+
+    public Lowered lower(Function function) {
+        StackCode code = StackCode.of(function, forSize);
+        return new Lowered(function, code, MethodLowerer.lower(function, code));
+    }
+
+    /**
+     * Verifies a method and all the helpers that it needs, directly or not, and returns those. Throws if any of them
+     * cannot be written.
+     */
+    public List<Lowered> verifyWithHelpers(Lowered root) {
+        verify(root);
+        List<Lowered> needed = new ArrayList<>();
+        Set<Function> seen = Collections.newSetFromMap(new IdentityHashMap<>(2));
+        for (int i = -1; i < needed.size(); i++) {
+            for (Step step : (i < 0 ? root : needed.get(i)).code().steps()) {
+                Function helper = step.kind() == Step.Kind.INST ? helperCalledBy(step.inst()) : null;
+                if (helper != null && seen.add(helper)) {
+                    needed.add(verified(helper));
+                }
+            }
+        }
+        return needed;
+    }
+
+    private @Nullable Function helperCalledBy(Inst inst) {
+        if (inst.op() != Op.INVOKE_STATIC && inst.op() != Op.INVOKE_SPECIAL) {
+            return null;
+        }
+        Member callee = inst.member();
+        ClassUnit unit = inst.block().function().owner();
+        if (!callee.name().contains("$phin$") || !callee.owner().equals(unit.name())) {
+            return null;
+        }
+        Function helper = helpers.get(callee);
+        if (helper == null && unit.declarationOf(callee) == null) {
+            throw new IllegalStateException("a pass failed on its helper " + callee.name());
+        }
+        return helper;
+    }
+
+    private Lowered verified(Function helper) {
+        Lowered known = lowered.get(helper);
+        if (known == null) {
+            known = lower(helper);
+            verify(known);
+            lowered.put(helper, known);
+        }
+        return known;
+    }
+
+    private void verify(Lowered lowered) {
+        verifier.checkOutput(lowered.method());
+        if (lowered.function().hasMonitors() && !verifier.locksPair(lowered.method())) {
+            throw new IllegalStateException("HotSpot could not pair the locks of " + lowered.function().name());
+        }
+    }
+
+    /** Gives a method another body, and leaves it everything else. */
+    public static void transplant(MethodNode body, MethodNode method) {
+        method.instructions = body.instructions;
+        method.tryCatchBlocks = body.tryCatchBlocks;
+        method.localVariables = body.localVariables;
+        method.visibleLocalVariableAnnotations = body.visibleLocalVariableAnnotations;
+        method.invisibleLocalVariableAnnotations = body.invisibleLocalVariableAnnotations;
+        method.maxStack = body.maxStack;
+        method.maxLocals = body.maxLocals;
+    }
+}

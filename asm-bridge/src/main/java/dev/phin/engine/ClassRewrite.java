@@ -1,0 +1,243 @@
+package dev.phin.engine;
+
+import dev.phin.analysis.IrVerifier;
+import dev.phin.hierarchy.ClassIndex;
+import dev.phin.ir.ClassUnit;
+import dev.phin.ir.Function;
+import dev.phin.lift.Lifter;
+import dev.phin.pass.Context;
+import dev.phin.pass.Observer;
+import dev.phin.pass.Pass;
+import dev.phin.pass.Policy;
+import dev.phin.verify.ClassVerifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Takes one class through lifting, the passes and lowering, and keeps each method that does not come out better. */
+final class ClassRewrite {
+    /** A byte of code is worth this many bytes of frames and tables: only code counts toward the JIT's limits. */
+    private static final int CODE_WEIGHT = 4;
+
+    private final byte[] input;
+    private final Settings settings;
+    private final ClassFile file;
+    private final ClassNode node;
+    private final ClassVerifier verifier;
+    private final ClassUnit unit;
+    private final List<Candidate> candidates = new ArrayList<>();
+    private final Map<Function, Candidate> byFunction = new IdentityHashMap<>();
+    private final Set<Backend.Lowered> added = Collections.newSetFromMap(new IdentityHashMap<>(2));
+
+    /** Reads and checks the class. Throws if it is not fit to be changed. */
+    ClassRewrite(byte[] input, Settings settings, ClassIndex index) {
+        this.input = input;
+        this.settings = settings;
+        file = ClassFile.read(input);
+        node = file.node();
+        verifier = new ClassVerifier(node, index);
+        for (MethodNode method : node.methods) {
+            boolean hasFrames = verifier.checkInput(method);
+            if (method.instructions.size() > 0) {
+                Candidate candidate = new Candidate(method, file.codeLength(method));
+                candidates.add(candidate);
+                if (!hasFrames) {
+                    candidate.keep(Outcome.UNSUPPORTED, "no frames can describe its types");
+                }
+            }
+        }
+        unit = Lifter.declare(node, verifier.hierarchy());
+    }
+
+    ClassResult run() {
+        Templates templates = new Templates(node);
+        for (Candidate candidate : candidates) {
+            if (candidate.outcome == Outcome.NO_GAIN && isOpen(candidate, templates)) {
+                lift(candidate);
+            }
+        }
+        Context context = settings.pipeline().run(unit, settings.policy(), observer());
+        for (Context.Failure failure : context.failures()) {
+            fail(candidateOf(failure.function()), "the pass " + failure.pass() + " failed", failure.cause());
+        }
+        Backend backend = new Backend(unit, verifier, settings.forSize());
+        for (Candidate candidate : candidates) {
+            Function function = candidate.function;
+            try {
+                if (function != null) {
+                    candidate.detail = context.noteOn(function);
+                    rewrite(candidate, backend.lower(function), backend);
+                }
+            } catch (RuntimeException | AssertionError e) {
+                fail(candidate, "it could not be written", e);
+            }
+        }
+        return write(context);
+    }
+
+    private boolean isOpen(Candidate candidate, Templates templates) {
+        MethodNode method = candidate.method;
+        String template = templates.kindOf(method);
+        if (!settings.filter().accepts(node.name, method.name, method.desc)) {
+            candidate.keep(Outcome.EXCLUDED, "");
+        } else if (template != null) {
+            candidate.keep(Outcome.TEMPLATE, template);
+        } else if (!verifier.locksPair(method)) {
+            candidate.keep(Outcome.UNSUPPORTED, "its locks do not pair up");
+        }
+        return candidate.outcome == Outcome.NO_GAIN;
+    }
+
+    private void lift(Candidate candidate) {
+        try {
+            Function function = Lifter.lift(unit, candidate.method);
+            function.setInputSize(candidate.sizeBefore);
+            if (settings.selfCheck()) {
+                IrVerifier.verify(function);
+            }
+            candidate.function = function;
+            byFunction.put(function, candidate);
+            unit.add(function);
+        } catch (RuntimeException | AssertionError e) {
+            fail(candidate, "it could not be lifted", e);
+        }
+    }
+
+    private Observer observer() {
+        Observer own = settings.observer();
+        if (!settings.selfCheck()) {
+            return own;
+        }
+        return new Observer() {
+            @Override
+            public boolean before(Pass pass, Function function) {
+                return own.before(pass, function);
+            }
+
+            @Override
+            public void after(Pass pass, Function function) {
+                IrVerifier.verify(function);
+                own.after(pass, function);
+            }
+        };
+    }
+
+    private void rewrite(Candidate candidate, Backend.Lowered lowered, Backend backend) {
+        int before = candidate.sizeBefore;
+        int after = lowered.code().size(constant -> true);
+        int limit = settings.splitLimit();
+        boolean crossesLimit = before <= Policy.HOTSPOT_LIMIT && after > Policy.HOTSPOT_LIMIT;
+        boolean wanted = settings.selfCheck() || (before > limit && after < before) || isBetter(candidate, lowered, before - after);
+        if (crossesLimit || !wanted) {
+            return;
+        }
+        candidate.helpers = backend.verifyWithHelpers(lowered);
+        candidate.outcome = before > limit && !candidate.helpers.isEmpty() ? Outcome.SPLIT : Outcome.REWRITTEN;
+        Backend.transplant(lowered.method(), candidate.method);
+        for (Backend.Lowered helper : candidate.helpers) {
+            if (added.add(helper)) {
+                node.methods.add(helper.method());
+            }
+        }
+    }
+
+    private boolean isBetter(Candidate candidate, Backend.Lowered lowered, int codeSaved) {
+        if (codeSaved < 0) {
+            return false;
+        }
+        int tablesSaved = Footprint.ofTables(candidate.method, unit) - Footprint.ofTables(lowered.method(), unit);
+        return CODE_WEIGHT * codeSaved + tablesSaved > 0;
+    }
+
+    private ClassResult write(Context context) {
+        byte[] output;
+        try {
+            output = file.write();
+        } catch (RuntimeException e) {
+            for (Candidate candidate : candidates) {
+                if (candidate.isRewritten()) {
+                    fail(candidate, "its class could not be written", e);
+                }
+            }
+            output = input;
+        }
+        boolean anySplit = false;
+        for (Candidate candidate : candidates) {
+            anySplit |= candidate.outcome == Outcome.SPLIT;
+        }
+        if (output.length > input.length && !anySplit && !settings.selfCheck()) {
+            output = input;
+        }
+        List<MethodResult> results = new ArrayList<>(candidates.size());
+        for (Candidate candidate : candidates) {
+            if (output == input && candidate.isRewritten()) {
+                candidate.keep(Outcome.NO_GAIN, "");
+            }
+            results.add(result(candidate, output != input));
+        }
+        return new ClassResult(node.name, Arrays.equals(output, input) ? input : output, results, tally(context), null);
+    }
+
+    private MethodResult result(Candidate candidate, boolean isWritten) {
+        MethodNode method = candidate.method;
+        List<MethodResult.Helper> helpers = new ArrayList<>();
+        for (int i = 0; i < candidate.helpers.size() && candidate.isRewritten(); i++) {
+            Backend.Lowered helper = candidate.helpers.get(i);
+            if (added.remove(helper)) { // one that several methods call is listed once
+                MethodNode written = helper.method();
+                helpers.add(new MethodResult.Helper(written.name, written.desc, file.codeLength(written)));
+            }
+        }
+        return new MethodResult(
+                method.name,
+                method.desc,
+                candidate.sizeBefore,
+                isWritten ? file.codeLength(method) : candidate.sizeBefore,
+                candidate.outcome,
+                candidate.detail,
+                candidate.loops,
+                helpers);
+    }
+
+    private Map<String, ClassResult.Tally> tally(Context context) {
+        Map<String, ClassResult.Tally> tallies = new LinkedHashMap<>();
+        for (Context.Change change : context.changes()) {
+            if (candidateOf(change.function()).isRewritten()) {
+                ClassResult.Tally known = tallies.getOrDefault(change.pass(), new ClassResult.Tally(0, 0));
+                tallies.put(change.pass(), new ClassResult.Tally(known.changes() + 1, known.bytesSaved() + change.bytesSaved()));
+            }
+        }
+        return tallies;
+    }
+
+    private Candidate candidateOf(Function function) {
+        Function root = function;
+        for (Function origin = root.origin(); origin != null; origin = root.origin()) {
+            root = origin;
+        }
+        return Objects.requireNonNull(byFunction.get(root));
+    }
+
+    private void fail(Candidate candidate, String what, Throwable cause) {
+        String detail = what + ": " + describe(cause);
+        if (settings.selfCheck()) {
+            MethodNode method = candidate.method;
+            throw new SelfCheckException(node.name + "." + method.name + method.desc + ": " + detail, cause);
+        }
+        candidate.keep(Outcome.ERROR, detail);
+    }
+
+    /** Phin's own exceptions explain themselves; for any other the class is part of the message. */
+    static String describe(Throwable e) {
+        boolean isOwn = e.getClass().getName().startsWith("dev.phin.") || e instanceof IllegalStateException;
+        return isOwn && e.getMessage() != null ? e.getMessage() : e.toString();
+    }
+}
