@@ -21,6 +21,7 @@
     <module>core</module>
     <module>asm-bridge</module>
     <module>cli</module>
+    <module>maven-plugin</module>
     <module>it-tests</module>
   </modules>
 

@@ -1,0 +1,118 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.phin</groupId>
+    <artifactId>phin-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>phin-maven-plugin</artifactId>
+  <packaging>maven-plugin</packaging>
+  <name>Phin Maven plugin</name>
+  <description>Makes a project's bytecode smaller, and splits the methods that HotSpot will not compile</description>
+
+  <prerequisites>
+    <maven>3.6.3</maven>
+  </prerequisites>
+
+  <properties>
+    <module.name>dev.phin.maven</module.name>
+    <maven.api.version>3.9.16</maven.api.version>
+    <plugin.tools.version>3.16.0</plugin.tools.version>
+    <invoker.skip>${skipTests}</invoker.skip>
+    <invoker.selection>light/*/pom.xml</invoker.selection>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.phin</groupId>
+      <artifactId>phin-asm-bridge</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>maven-core</artifactId>
+      <version>${maven.api.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.maven.plugin-tools</groupId>
+      <artifactId>maven-plugin-annotations</artifactId>
+      <version>${plugin.tools.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-plugin-plugin</artifactId>
+        <version>${plugin.tools.version}</version>
+        <configuration>
+          <goalPrefix>phin</goalPrefix>
+          <requiredJavaVersion>17</requiredJavaVersion>
+          <helpPackageName>dev.phin.maven</helpPackageName>
+        </configuration>
+        <executions>
+          <execution>
+            <id>help</id>
+            <goals>
+              <goal>helpmojo</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>full</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <version>3.10.1</version>
+            <configuration>
+              <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
+              <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
+              <settingsFile>src/it/settings.xml</settingsFile>
+              <pomIncludes>
+                <pomInclude>${invoker.selection}</pomInclude>
+              </pomIncludes>
+              <goals>
+                <goal>verify</goal>
+              </goals>
+              <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
+              <addTestClassPath>true</addTestClassPath>
+              <postBuildHookScript>verify</postBuildHookScript>
+              <streamLogsOnFailures>true</streamLogsOnFailures>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>install</goal>
+                  <goal>run</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds the builds that download Spring Boot, Tomcat, Kotlin and the like. -->
+      <id>heavy</id>
+      <properties>
+        <invoker.selection>*/*/pom.xml</invoker.selection>
+      </properties>
+    </profile>
+  </profiles>
+</project>

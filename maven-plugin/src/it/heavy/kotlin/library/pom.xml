@@ -1,0 +1,30 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>kotlin</artifactId>
+    <version>1</version>
+  </parent>
+  <artifactId>kotlin-library</artifactId>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>dev.phin</groupId>
+        <artifactId>phin-maven-plugin</artifactId>
+        <version>@project.version@</version>
+        <configuration>
+          <splitLimit>40</splitLimit>
+          <preset>size</preset>
+          <verbose>true</verbose>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>optimize</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

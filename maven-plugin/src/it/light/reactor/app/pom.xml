@@ -1,0 +1,27 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>reactor</artifactId>
+    <version>1</version>
+  </parent>
+  <artifactId>reactor-app</artifactId>
+  <dependencies>
+    <dependency>
+      <groupId>example</groupId>
+      <artifactId>reactor-library</artifactId>
+      <version>1</version>
+    </dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>dev.phin</groupId>
+        <artifactId>phin-maven-plugin</artifactId>
+        <configuration>
+          <classifier>small</classifier>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,12 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>reactor</artifactId>
+    <version>1</version>
+  </parent>
+  <artifactId>reactor-library</artifactId>
+  <build>
+    <sourceDirectory>@project.basedir@/src/it/parent/java</sourceDirectory>
+  </build>
+</project>

@@ -1,0 +1,18 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>parent</artifactId>
+    <version>1</version>
+    <relativePath>../../../parent</relativePath>
+  </parent>
+  <artifactId>reactor-pass</artifactId>
+  <dependencies>
+    <dependency>
+      <groupId>dev.phin</groupId>
+      <artifactId>phin-core</artifactId>
+      <version>@project.version@</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,33 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>reactor</artifactId>
+    <version>1</version>
+  </parent>
+  <artifactId>reactor-passed</artifactId>
+  <dependencies>
+    <dependency>
+      <groupId>example</groupId>
+      <artifactId>reactor-pass</artifactId>
+      <version>1</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+  <build>
+    <sourceDirectory>@project.basedir@/src/it/parent/java</sourceDirectory>
+    <plugins>
+      <plugin>
+        <groupId>dev.phin</groupId>
+        <artifactId>phin-maven-plugin</artifactId>
+        <dependencies>
+          <dependency>
+            <groupId>example</groupId>
+            <artifactId>reactor-pass</artifactId>
+            <version>1</version>
+          </dependency>
+        </dependencies>
+      </plugin>
+    </plugins>
+  </build>
+</project>

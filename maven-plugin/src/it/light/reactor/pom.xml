@@ -1,0 +1,33 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>parent</artifactId>
+    <version>1</version>
+    <relativePath>../../parent</relativePath>
+  </parent>
+  <artifactId>reactor</artifactId>
+  <packaging>pom</packaging>
+  <modules>
+    <module>library</module>
+    <module>app</module>
+    <module>pass</module>
+    <module>passed</module>
+  </modules>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>dev.phin</groupId>
+        <artifactId>phin-maven-plugin</artifactId>
+        <version>@project.version@</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>optimize</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,6 @@
+def build = new dev.phin.maven.Build(basedir)
+assert build.log().contains('Skipping a project with pom packaging')
+build.assertOptimized('library/target/app.jar')
+assert build.file('app/target/app-small.jar').length() < build.file('app/target/app.jar').length()
+build.assertRuns('-cp', 'app/target/app-small.jar' + File.pathSeparator + 'library/target/app.jar', 'example.App')
+assert build.log().contains('The probe ran')

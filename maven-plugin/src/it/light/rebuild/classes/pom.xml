@@ -1,0 +1,26 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>steps</artifactId>
+    <version>1</version>
+    <relativePath>../steps</relativePath>
+  </parent>
+  <artifactId>rebuild-classes</artifactId>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>dev.phin</groupId>
+        <artifactId>phin-maven-plugin</artifactId>
+        <version>@project.version@</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>optimize-classes</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

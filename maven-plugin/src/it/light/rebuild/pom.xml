@@ -1,0 +1,18 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>parent</artifactId>
+    <version>1</version>
+    <relativePath>../../parent</relativePath>
+  </parent>
+  <artifactId>rebuild</artifactId>
+  <packaging>pom</packaging>
+  <modules>
+    <module>jar</module>
+    <module>kept-jar</module>
+    <module>shaded</module>
+    <module>reshaded</module>
+    <module>classes</module>
+  </modules>
+</project>

@@ -1,0 +1,17 @@
+def build = new dev.phin.maven.Build(basedir)
+// Without Maven's descriptor, the jar plugin keeps the jar, and Phin is handed its own output.
+for (module in ['jar', 'kept-jar', 'shaded', 'reshaded', 'classes']) {
+    // Shading a shaded jar gives other headers and another order, with or without Phin.
+    def result = { step ->
+        def jar = "$module/results/${step}.jar"
+        module == 'reshaded' ? build.classes(jar) : build.file(jar).bytes.digest('SHA-256')
+    }
+    assert result('again') == result('clean') && result('back') == result('clean'), module
+    for (step in ['size', 'skip', 'edit']) {
+        assert result(step) == result("clean-$step") && result(step) != result('clean'), "$module $step"
+    }
+    build.assertRuns('-jar', "$module/results/size.jar")
+}
+for (output in ['jar/target/app.jar', 'kept-jar/target/app.jar', 'shaded/target/app.jar', 'classes/target/classes']) {
+    assert build.log().contains("${build.file(output)} is up to date")
+}

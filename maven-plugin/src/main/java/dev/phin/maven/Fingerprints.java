@@ -1,0 +1,53 @@
+package dev.phin.maven;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Tells whether files and directories have changed. */
+final class Fingerprints {
+    private Fingerprints() {}
+
+    /** The names, sizes and times of these files and of all below them. Reading a whole class path would be slow. */
+    static String ofStamps(List<Path> roots) throws IOException {
+        StringBuilder stamps = new StringBuilder();
+        for (Path root : roots) {
+            for (Path name : Files.exists(root) ? files(root) : List.<Path>of()) {
+                Path file = root.resolve(name);
+                stamps.append(file + " " + Files.size(file) + " " + Files.getLastModifiedTime(file) + "\n");
+            }
+        }
+        return stamps.toString();
+    }
+
+    /** Whether two files, or two directories, hold the same. */
+    static boolean same(Path a, Path b) throws IOException {
+        if (!Files.isDirectory(a) || !Files.isDirectory(b)) {
+            return Files.isRegularFile(a) && Files.isRegularFile(b) && Files.mismatch(a, b) < 0;
+        }
+        List<Path> names = files(a);
+        if (!names.equals(files(b))) {
+            return false;
+        }
+        for (Path name : names) {
+            if (!same(a.resolve(name), b.resolve(name))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The files at or below the root, relative to it and in order. */
+    static List<Path> files(Path root) throws IOException {
+        Path real = root.toRealPath();
+        try (Stream<Path> all = Files.walk(real)) {
+            return all.filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
+                    .map(real::relativize)
+                    .sorted()
+                    .toList();
+        }
+    }
+}

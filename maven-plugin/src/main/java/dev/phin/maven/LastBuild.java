@@ -1,0 +1,178 @@
+package dev.phin.maven;
+
+import static dev.phin.maven.Fingerprints.same;
+
+import dev.phin.archive.Container;
+import dev.phin.archive.Content;
+import dev.phin.archive.Entry;
+import dev.phin.archive.Input;
+import dev.phin.archive.Signatures;
+import dev.phin.archive.Staging;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies of one execution's last input and output, each a file or a directory.
+ *
+ * <p>Without {@code clean}, a goal may be handed its own output, whole or in part. Undoing that first is what makes a
+ * rebuild give the bytes of a clean build. The settings are written last, and the copies count only once they are.
+ */
+final class LastBuild {
+    private final Path folder;
+    private final Path input;
+    private final Path output;
+    private final Path settings;
+
+    LastBuild(Path folder) {
+        this.folder = folder;
+        input = folder.resolve("input");
+        output = folder.resolve("output");
+        settings = folder.resolve("settings");
+    }
+
+    /** Whether optimizing the source with these settings would give the last output again. */
+    boolean covers(Path source, String currentSettings) throws IOException {
+        return Files.exists(settings)
+                && Files.readString(settings).equals(currentSettings)
+                && (same(source, output) || same(source, input));
+    }
+
+    /** Forgets the last build, and returns where the new output goes. */
+    Path begin() throws IOException {
+        Files.deleteIfExists(settings);
+        if (Files.exists(folder)) {
+            PathUtils.deleteDirectory(folder);
+        }
+        return output;
+    }
+
+    void record(Path source, String currentSettings) throws IOException {
+        for (Path name : Fingerprints.files(source)) {
+            PathUtils.createParentDirectories(input.resolve(name));
+            Files.copy(source.resolve(name), input.resolve(name));
+        }
+        Files.writeString(settings, currentSettings);
+    }
+
+    /** Gives the target the last output. Files that hold it already keep their times. */
+    void redo(Path target) throws IOException {
+        try (Staging staging = new Staging()) {
+            for (Path name : Fingerprints.files(output)) {
+                if (!same(output.resolve(name), target.resolve(name))) {
+                    stage(staging, output.resolve(name), target.resolve(name));
+                }
+            }
+            staging.commit();
+        }
+        // Stripped signatures are the only files that an output lacks.
+        for (Path name : Fingerprints.files(input)) {
+            if (!Files.exists(output.resolve(name))) {
+                Files.deleteIfExists(target.resolve(name));
+            }
+        }
+    }
+
+    /** Puts the last input back wherever the target holds the last output. */
+    void undo(Path target) throws IOException {
+        if (!Files.exists(settings) || same(target, input)) {
+            return;
+        }
+        try (Staging staging = new Staging()) {
+            if (Files.isRegularFile(target) && !same(target, output)) {
+                undoInArchive(staging, target);
+            } else {
+                for (Path name : Fingerprints.files(output)) {
+                    Path file = target.resolve(name);
+                    if (same(file, output.resolve(name)) && !same(file, input.resolve(name))) {
+                        stage(staging, input.resolve(name), file);
+                    }
+                }
+            }
+            staging.commit();
+        }
+    }
+
+    /** The copy keeps its time, so that the modules downstream do not take an unchanged output for a new one. */
+    private void stage(Staging staging, Path from, Path to) throws IOException {
+        Path staged = staging.pathIn(folder);
+        Files.copy(from, staged);
+        if (from.equals(output)) {
+            Files.setLastModifiedTime(staged, Files.getLastModifiedTime(from));
+        }
+        staging.schedule(staged, to, null);
+    }
+
+    /** For an output that another plugin has since shaded again or signed. */
+    private void undoInArchive(Staging staging, Path archive) throws IOException {
+        try (Input now = new Input(archive);
+                Input before = new Input(input);
+                Input after = new Input(output)) {
+            Path staged = staging.pathIn(folder);
+            Undo undo = new Undo(staging, now.root(), before.root(), after.root());
+            now.root().write(staged, undo, false);
+            if (undo.found) {
+                staging.schedule(staged, archive, null);
+            }
+        }
+    }
+
+    private final class Undo implements Container.Editor {
+        private final Staging staging;
+        private final Map<String, Entry> before;
+        private final Map<String, Entry> after;
+        private final boolean signedSince;
+        boolean found;
+
+        Undo(Staging staging, Container now, Container before, Container after) {
+            this.staging = staging;
+            this.before = byName(before);
+            this.after = byName(after);
+            signedSince = Signatures.isSigned(now) && !Signatures.isSigned(after);
+        }
+
+        @Override
+        public @Nullable Content edit(Entry entry) throws IOException {
+            Entry original = before.get(entry.name());
+            Entry optimized = after.get(entry.name());
+            if (original != null && optimized != null && entry.size() == optimized.size()) {
+                Content restored = restore(entry, original, optimized);
+                if (restored != null) {
+                    found = true;
+                    return restored;
+                }
+            }
+            return signedSince ? Signatures.strip(entry) : null;
+        }
+
+        private @Nullable Content restore(Entry entry, Entry original, Entry optimized) throws IOException {
+            Container nested = entry.nested();
+            Container nestedBefore = original.nested();
+            Container nestedAfter = optimized.nested();
+            if (nested != null && nestedBefore != null && nestedAfter != null) {
+                Path file = staging.pathIn(folder);
+                Undo inner = new Undo(staging, nested, nestedBefore, nestedAfter);
+                nested.write(file, inner, false);
+                return inner.found ? entry.pack(file) : null;
+            }
+            if (entry.className() == null || !Arrays.equals(entry.read(), optimized.read())) {
+                return null;
+            }
+            byte[] bytes = original.read();
+            return Arrays.equals(bytes, entry.read()) ? null : entry.pack(bytes);
+        }
+
+        private static Map<String, Entry> byName(Container container) {
+            Map<String, Entry> entries = new HashMap<>();
+            for (Entry entry : container.entries()) {
+                entries.put(entry.name(), entry);
+            }
+            return entries;
+        }
+    }
+}

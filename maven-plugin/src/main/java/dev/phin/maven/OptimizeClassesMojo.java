@@ -1,0 +1,26 @@
+package dev.phin.maven;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+
+/** Optimizes the compiled classes in place, so that unit tests run on optimized code. */
+@Mojo(
+        name = "optimize-classes",
+        defaultPhase = LifecyclePhase.PROCESS_CLASSES,
+        requiresDependencyResolution = ResolutionScope.COMPILE_PLUS_RUNTIME,
+        threadSafe = true)
+public final class OptimizeClassesMojo extends RewritingMojo {
+    @Override
+    void run() throws IOException {
+        Path classes = Path.of(project.getBuild().getOutputDirectory());
+        if (Files.isDirectory(classes)) {
+            optimize(classes, classes);
+        } else {
+            getLog().info("Skipping, because there are no classes");
+        }
+    }
+}

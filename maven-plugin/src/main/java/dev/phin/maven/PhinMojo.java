@@ -1,0 +1,182 @@
+package dev.phin.maven;
+
+import dev.phin.api.Options;
+import dev.phin.api.Preset;
+import dev.phin.api.SignedInputException;
+import dev.phin.api.Summary;
+import dev.phin.api.Text;
+import dev.phin.archive.Staging;
+import dev.phin.engine.SelfCheckException;
+import dev.phin.pass.Pass;
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import javax.inject.Inject;
+import org.apache.commons.lang3.EnumUtils;
+import org.apache.maven.artifact.Artifact;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.MavenProject;
+import org.apache.maven.toolchain.Toolchain;
+import org.apache.maven.toolchain.ToolchainManager;
+import org.jspecify.annotations.Nullable;
+
+/** The parameters that all goals share, and the options that they and the project amount to. */
+@SuppressWarnings("NullAway.Init")
+abstract class PhinMojo extends AbstractMojo {
+    /** Leaves the code as the compiler wrote it, undoing what an earlier build optimized. */
+    @Parameter(property = "phin.skip", defaultValue = "false")
+    boolean skip;
+
+    /** <code>default</code>, or <code>size</code> to give up exact lines and the names of locals for fewer bytes. */
+    @Parameter(property = "phin.preset", defaultValue = "default")
+    String preset;
+
+    /** The passes to run in place of the preset's, in order, or <code>none</code>. */
+    @Parameter(property = "phin.passes")
+    List<String> passes = new ArrayList<>();
+
+    /** Passes to leave out. */
+    @Parameter(property = "phin.disable")
+    List<String> disable = new ArrayList<>();
+
+    /** The only packages, classes, methods or jars to work on, such as <code>com.acme.*Parser</code>. */
+    @Parameter(property = "phin.includes")
+    List<String> includes = new ArrayList<>();
+
+    /** Packages, classes, methods or jars to leave as they are, such as <code>Lexer#next</code>. */
+    @Parameter(property = "phin.excludes")
+    List<String> excludes = new ArrayList<>();
+
+    /** The most bytes of code for a method. HotSpot compiles none with more than 8000. */
+    @Parameter(property = "phin.splitLimit", defaultValue = "8000")
+    int splitLimit;
+
+    /** How many classes are worked on at once. The default is one for each processor. */
+    @Parameter(property = "phin.threads")
+    int threads = Runtime.getRuntime().availableProcessors();
+
+    /** The home of the target JDK. The default is the project's toolchain, or else the JDK that runs Maven. */
+    @Parameter(property = "phin.jdk")
+    @Nullable
+    File jdk;
+
+    /** A file to which the report is written as JSON. */
+    @Parameter(property = "phin.report")
+    @Nullable
+    File report;
+
+    /** Logs whole lists instead of their first lines. */
+    @Parameter(property = "phin.verbose", defaultValue = "false")
+    boolean verbose;
+
+    @Parameter(defaultValue = "${project}", readonly = true, required = true)
+    MavenProject project;
+
+    @Parameter(defaultValue = "${session}", readonly = true, required = true)
+    MavenSession session;
+
+    @Inject
+    ToolchainManager toolchains;
+
+    @Override
+    public final void execute() throws MojoExecutionException, MojoFailureException {
+        if (project.getPackaging().equals("pom")) {
+            getLog().info("Skipping a project with pom packaging");
+            return;
+        }
+        try {
+            run();
+        } catch (SignedInputException e) {
+            throw new MojoExecutionException(
+                    e.getMessage() + "; put Phin before the plugin that signs it, or set phin.stripSignatures", e);
+        } catch (IOException
+                | UncheckedIOException
+                | IllegalArgumentException
+                | SelfCheckException
+                | ServiceConfigurationError e) {
+            throw new MojoExecutionException(Text.printable(String.valueOf(e.getMessage())), e);
+        }
+    }
+
+    abstract void run() throws IOException, MojoExecutionException, MojoFailureException;
+
+    final Options.Builder options() {
+        Preset chosen = EnumUtils.getEnum(Preset.class, preset.toUpperCase(Locale.ROOT));
+        if (chosen == null) {
+            throw new IllegalArgumentException("there is no preset named " + preset + "; there are: default, size");
+        }
+        List<Path> classPath = new ArrayList<>();
+        for (Artifact dependency : project.getArtifacts()) {
+            File file = dependency.getFile();
+            if (dependency.getArtifactHandler().isAddedToClasspath() && file != null && file.exists()) {
+                classPath.add(file.toPath());
+            }
+        }
+        List<Pass> extraPasses = new ArrayList<>();
+        for (Pass pass : ServiceLoader.load(Pass.class, PhinMojo.class.getClassLoader())) {
+            extraPasses.add(pass);
+        }
+        List<String> names = items(passes);
+        return Options.builder()
+                .preset(chosen)
+                .passes(names.isEmpty() ? null : names.equals(List.of("none")) ? List.of() : names)
+                .disabledPasses(items(disable))
+                .extraPasses(extraPasses)
+                .includes(items(includes))
+                .excludes(items(excludes))
+                .splitLimit(splitLimit)
+                .threads(threads)
+                .classPath(classPath)
+                .jdk(jdkHome());
+    }
+
+    /** Maven gives null for an empty element, and keeps the spaces after commas. */
+    private static List<String> items(List<String> list) {
+        return list.stream()
+                .filter(Objects::nonNull)
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
+    private @Nullable Path jdkHome() {
+        if (jdk != null) {
+            return jdk.toPath();
+        }
+        Toolchain toolchain = toolchains.getToolchainFromBuildContext("jdk", session);
+        String java = toolchain == null ? null : toolchain.findTool("java");
+        return java == null ? null : Path.of(java).resolve("../..").normalize();
+    }
+
+    /** The file of the attached artifact with this classifier, if there is one. */
+    final @Nullable Path attached(@Nullable String classifier) {
+        for (Artifact artifact : project.getAttachedArtifacts()) {
+            if (classifier != null && classifier.equals(artifact.getClassifier()) && artifact.getFile() != null) {
+                return artifact.getFile().toPath();
+            }
+        }
+        return null;
+    }
+
+    final void log(Summary summary) {
+        summary.warnings().forEach(getLog()::warn);
+        summary.lines().forEach(getLog()::info);
+    }
+
+    static void write(File file, String text) throws IOException {
+        Staging.replace(file.toPath(), new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));
+    }
+}
