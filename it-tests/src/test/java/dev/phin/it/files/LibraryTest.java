@@ -1,0 +1,70 @@
+package dev.phin.it.files;
+
+import static dev.phin.it.files.Samples.printer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.phin.api.Optimizer;
+import dev.phin.api.Options;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The library, and the examples in its documentation. */
+class LibraryTest {
+    @TempDir
+    Path folder;
+
+    private String runExample(String name, Path... args) throws Exception {
+        String source = Arrays.stream(Files.readString(Path.of("../docs/library.md")).split("```(java)?"))
+                .filter(block -> block.contains("public class " + name))
+                .findFirst()
+                .orElseThrow();
+        Path file = Files.writeString(folder.resolve(name + ".java"), source);
+        List<Object> command = new ArrayList<>(List.of("-cp", System.getProperty("java.class.path"), file));
+        command.addAll(List.of(args));
+        return Run.java(command.toArray()).succeeds().out();
+    }
+
+    @Test
+    void theArchiveExampleRuns() throws Exception {
+        Path output = folder.resolve("out.jar");
+        assertThat(runExample("OptimizeJar", Samples.app().write(folder.resolve("app.jar")), output))
+                .contains("1 rewritten");
+        assertThat(Run.java("-jar", output).succeeds().out()).isEqualTo("hello");
+    }
+
+    @Test
+    void theBytesExampleRuns() throws Exception {
+        assertThat(runExample("OptimizeBytes", Files.write(folder.resolve("A.class"), printer("A", "x"))))
+                .containsPattern("Saved [1-9]\\d bytes");
+    }
+
+    @Test
+    void theCheckExampleRuns() throws Exception {
+        assertThat(runExample("CheckJar", Files.write(folder.resolve("A.class"), Samples.large("A", "f", 9001))))
+                .isEqualToIgnoringNewLines("OVER A.f()V");
+    }
+
+    @Test
+    void oneOptimizerServesManyThreadsAndLeavesItsInputAlone() {
+        Optimizer optimizer = new Optimizer(Options.defaults());
+        byte[] input = printer("a/Main", "hello");
+        byte[] expected = optimizer.optimize(input).bytes();
+        assertThat(IntStream.range(0, 200).parallel().mapToObj(i -> optimizer.optimize(input).bytes()))
+                .allSatisfy(bytes -> assertThat(bytes).isEqualTo(expected));
+        assertThat(input).isEqualTo(printer("a/Main", "hello")).hasSizeGreaterThan(expected.length);
+    }
+
+    @Test
+    void bytesThatAreNoClassComeBackWithAProblem() {
+        byte[] input = {1, 2, 3};
+        Optimizer.OptimizedClass result = new Optimizer(Options.defaults()).optimize(input);
+        assertThat(result.bytes()).isSameAs(input);
+        assertThat(result.report().problems()).hasSize(1);
+    }
+}
