@@ -149,7 +149,7 @@ final class Coalescer {
             Map<Object, List<Move>> groups = new LinkedHashMap<>();
             for (Move move : open) {
                 if (!move.isCoalesced() && (literals || move.source != null)) {
-                    Object key = attempt == 0 ? move.key() : attempt == 2 || move.literal == null ? move : move.literal;
+                    Object key = attempt == 0 ? move.key() : attempt == 1 && move.literal != null ? move.literal : place(move);
                     groups.putIfAbsent(key, new ArrayList<>());
                     Objects.requireNonNull(groups.get(key)).add(move);
                 }
@@ -160,6 +160,11 @@ final class Coalescer {
                 }
             }
         }
+    }
+
+    /** The catch edges of one instruction have to share their store. */
+    private static Object place(Move move) {
+        return move.link.thrower == null ? move : List.of(move.link.thrower, move.key());
     }
 
     private void hoist(List<Move> moves) {
