@@ -22,6 +22,7 @@ import java.util.Map;
  */
 public record Summary(List<String> findings, List<String> warnings, List<String> lines) {
     private static final int MOST_ITEMS = 5;
+    private static final int PASSES_WIDTH = 64;
 
     public Summary {
         findings = printable(findings);
@@ -66,7 +67,7 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
                 List.of(number(report.count(Outcome.REWRITTEN)) + " rewritten and " + number(report.count(Outcome.SPLIT))
                         + " split, of " + number(totals.methods()) + " in " + count(totals.classes(), "class")));
         add(lines, "split", cut(split, verbose));
-        add(lines, "passes", passes(report));
+        add(lines, "passes", verbose ? passes(report) : passesInBrief(report));
         add(lines, "left alone", leftAlone(report));
         add(lines, "kept", verbose ? kept : List.of());
         List<String> skipped = new ArrayList<>();
@@ -158,6 +159,21 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
             Tally tally = pass.getValue();
             lines.add(pass.getKey() + ": " + count(tally.changes(), "change")
                     + (tally.bytesSaved() > 0 ? ", about " + count(tally.bytesSaved(), "byte") : ""));
+        }
+        return lines;
+    }
+
+    /** The number of changes by each pass, several to a line. */
+    private static List<String> passesInBrief(Report report) {
+        List<String> lines = new ArrayList<>();
+        for (Map.Entry<String, Tally> pass : report.passes().entrySet()) {
+            String item = pass.getKey() + " x" + number(pass.getValue().changes());
+            int last = lines.size() - 1;
+            if (last >= 0 && lines.get(last).length() + item.length() < PASSES_WIDTH) {
+                lines.set(last, lines.get(last) + ", " + item);
+            } else {
+                lines.add(item);
+            }
         }
         return lines;
     }

@@ -10,24 +10,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A progress bar that appears once a run has lasted long enough to need one, and leaves no trace. */
 final class ProgressView implements Progress, AutoCloseable {
-    private static final long DELAY_NANOS = 200_000_000;
+    static final long SOON = 200_000_000;
+    static final long NEVER = Long.MAX_VALUE;
     private static final int WIDTH = 72;
 
     private final PrintWriter terminal;
-    private final boolean enabled;
+    private final long delayNanos;
     private final long start = System.nanoTime();
     private @Nullable ProgressBar bar;
 
-    ProgressView(PrintWriter terminal, boolean enabled) {
+    ProgressView(PrintWriter terminal, long delayNanos) {
         this.terminal = terminal;
-        this.enabled = enabled;
+        this.delayNanos = delayNanos;
     }
 
     @Override
     public void update(int classesDone, int classes) {
         if (bar != null) {
             bar.stepTo(classesDone);
-        } else if (enabled && System.nanoTime() - start > DELAY_NANOS) {
+        } else if (System.nanoTime() - start >= delayNanos) {
             bar = new ProgressBarBuilder()
                     .setTaskName("Classes")
                     .setInitialMax(classes)

@@ -43,7 +43,7 @@ final class Terminal {
     }
 
     ProgressView progress() {
-        return new ProgressView(err(), !quiet && isTerminal(2));
+        return new ProgressView(err(), !quiet && isTerminal(2) ? ProgressView.SOON : ProgressView.NEVER);
     }
 
     /** The findings are left out when a report takes their place on standard output. */
