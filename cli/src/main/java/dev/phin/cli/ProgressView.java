@@ -17,6 +17,7 @@ final class ProgressView implements Progress, AutoCloseable {
     private final PrintWriter terminal;
     private final long delayNanos;
     private final long start = System.nanoTime();
+    private final Line line = new Line();
     private @Nullable ProgressBar bar;
 
     ProgressView(PrintWriter terminal, long delayNanos) {
@@ -34,7 +35,7 @@ final class ProgressView implements Progress, AutoCloseable {
                     .setInitialMax(classes)
                     .setStyle(ProgressBarStyle.ASCII)
                     .setUpdateIntervalMillis(100)
-                    .setConsumer(new Line())
+                    .setConsumer(line)
                     .build()
                     .stepTo(classesDone);
         }
@@ -44,6 +45,7 @@ final class ProgressView implements Progress, AutoCloseable {
     public void close() {
         if (bar != null) {
             bar.close();
+            line.close();
         }
     }
 
