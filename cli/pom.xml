@@ -39,6 +39,23 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.18</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.14.0</version>
+    </dependency>
+    <dependency>
+      <!-- Graphviz as JavaScript, which lays out graphs inside the pages. MethodPage names this version too. -->
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>viz.js-graphviz-java</artifactId>
+      <version>2.1.3</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -62,6 +79,7 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>org/apache/commons/codec/language/**</exclude>
+                    <exclude>META-INF/resources/webjars/*/*/full.render.js</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/LICENSE*</exclude>
                     <exclude>META-INF/NOTICE*</exclude>

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Optimizes class files, directories and archives. It holds nothing open, and any number of threads may share it.
@@ -22,10 +23,17 @@ import java.util.List;
 public final class Optimizer {
     private final Options options;
     private final Pipeline pipeline;
+    private final @Nullable MethodFilter gate;
 
     /** Throws {@link IllegalArgumentException} if the options name a pass that does not exist. */
     public Optimizer(Options options) {
+        this(options, null);
+    }
+
+    /** The gate is asked about each method that the options allow to change. */
+    Optimizer(Options options, @Nullable MethodFilter gate) {
         this.options = options;
+        this.gate = gate;
         Passes passes = new Passes(options.extraPasses());
         List<String> names = options.passes();
         pipeline = passes.pipeline(
@@ -77,9 +85,16 @@ public final class Optimizer {
     }
 
     ClassOptimizer engine(ClassIndex index, MethodFilter filter) {
+        return new ClassOptimizer(settings(filter), index);
+    }
+
+    Settings settings(MethodFilter filter) {
+        MethodFilter gate = this.gate;
+        MethodFilter both = gate == null
+                ? filter
+                : (owner, name, descriptor) ->
+                        filter.accepts(owner, name, descriptor) && gate.accepts(owner, name, descriptor);
         boolean forSize = options.preset() == Preset.SIZE;
-        return new ClassOptimizer(
-                new Settings(pipeline, forSize, options.splitLimit(), options.selfCheck(), filter, options.observer()),
-                index);
+        return new Settings(pipeline, forSize, options.splitLimit(), options.selfCheck(), both, options.observer());
     }
 }

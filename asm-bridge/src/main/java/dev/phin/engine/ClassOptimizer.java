@@ -1,9 +1,13 @@
 package dev.phin.engine;
 
 import dev.phin.hierarchy.ClassIndex;
+import dev.phin.ir.ClassUnit;
 import dev.phin.verify.VerifyException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Optimizes classes one at a time. Safe across threads. */
 public final class ClassOptimizer {
@@ -25,5 +29,15 @@ public final class ClassOptimizer {
             return new ClassResult("", bytes, List.of(), Map.of(), cause + ClassRewrite.describe(e));
         }
         return rewrite.run();
+    }
+
+    /** The IR of the methods that the filter accepts, or null. Whatever is missing is explained to {@code problems}. */
+    public @Nullable ClassUnit lift(byte[] bytes, Consumer<String> problems) {
+        try {
+            return new ClassRewrite(bytes, settings, index).liftAll(problems);
+        } catch (RuntimeException | StackOverflowError e) {
+            problems.accept(Objects.requireNonNullElse(optimize(bytes).problem(), ClassRewrite.describe(e)));
+            return null;
+        }
     }
 }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -81,6 +82,22 @@ final class ClassRewrite {
             }
         }
         return write(context);
+    }
+
+    /** Only lifts, and templates too, since nothing will be written. */
+    ClassUnit liftAll(Consumer<String> problems) {
+        for (Candidate candidate : candidates) {
+            MethodNode method = candidate.method;
+            if (settings.filter().accepts(node.name, method.name, method.desc)) {
+                if (candidate.outcome == Outcome.NO_GAIN) {
+                    lift(candidate);
+                }
+                if (candidate.function == null) {
+                    problems.accept(method.name + method.desc + ": " + candidate.detail);
+                }
+            }
+        }
+        return unit;
     }
 
     private boolean isOpen(Candidate candidate, Templates templates) {

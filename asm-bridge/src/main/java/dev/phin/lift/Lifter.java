@@ -15,6 +15,7 @@ public final class Lifter {
     public static ClassUnit declare(ClassNode node, Hierarchy hierarchy) {
         String superName = node.superName == null ? "" : node.superName;
         ClassUnit unit = new ClassUnit(node.name, superName, node.version & 0xffff, node.access & 0xffff, hierarchy);
+        unit.interfaces().addAll(node.interfaces);
         for (FieldNode field : node.fields) {
             boolean annotated = field.visibleAnnotations != null || field.invisibleAnnotations != null;
             unit.declare(new ClassUnit.Declaration(field.access & 0xffff, field.name, field.desc, annotated));

@@ -1,16 +1,11 @@
 package dev.phin.cli;
 
-import dev.phin.archive.ArchiveException;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * Replaces each {@code @FILE} with the arguments in that file.
@@ -30,7 +25,7 @@ final class ArgFiles {
         for (String argument : arguments) {
             options &= !argument.equals("--");
             if (options && argument.length() > 1 && argument.startsWith("@")) {
-                for (String line : read(argument.substring(1)).split("\\R", -1)) {
+                for (String line : TextFiles.read(argument.substring(1)).split("\\R", -1)) {
                     addLine(line.replaceAll("^\\h+|\\h+$", ""), args);
                 }
             } else {
@@ -38,18 +33,6 @@ final class ArgFiles {
             }
         }
         return args;
-    }
-
-    private static String read(String file) throws IOException {
-        try (BOMInputStream in = BOMInputStream.builder()
-                .setInputStream(Files.newInputStream(new File(file).toPath()))
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get()) {
-            String charset = Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8");
-            return new String(in.readAllBytes(), charset);
-        } catch (IOException e) {
-            throw ArchiveException.cannot("read", file, e);
-        }
     }
 
     private static void addLine(String line, List<String> args) {

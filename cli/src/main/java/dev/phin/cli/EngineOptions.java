@@ -5,10 +5,12 @@ import dev.phin.api.Options;
 import dev.phin.api.Preset;
 import dev.phin.archive.ClassPath;
 import dev.phin.pass.Policy;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -73,7 +75,10 @@ final class EngineOptions {
     @Option(names = "--threads", order = 19, paramLabel = "N", description = "Default: one for each processor.")
     int threads = Runtime.getRuntime().availableProcessors();
 
-    Options.Builder builder() {
+    @Mixin
+    PassPath passPath = new PassPath();
+
+    Options.Builder builder() throws IOException {
         List<Path> paths = new ArrayList<>();
         for (String path : classPath) {
             paths.addAll(ClassPath.parse(path));
@@ -84,6 +89,7 @@ final class EngineOptions {
                 .jdk(jdk)
                 .preset(preset)
                 .passes(passes.isEmpty() ? null : names.equals(List.of("none")) ? List.of() : names)
+                .extraPasses(passPath.load())
                 .disabledPasses(names(disabled))
                 .includes(includes)
                 .excludes(excludes)

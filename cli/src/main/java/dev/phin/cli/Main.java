@@ -26,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = {
             "  phin optimize app.jar      write app-optimized.jar",
             "  phin check app.jar         list the methods that HotSpot will not compile",
+            "  phin ir app.jar Lexer#next print a method in SSA form",
             "  phin optimize --help       show a command's options",
             "",
             "@FILE reads arguments from a file."
@@ -36,6 +37,10 @@ public final class Main implements CommandLine.IExecutionExceptionHandler, Comma
     private static final List<Subcommand> SUBCOMMANDS = List.of(
             new Subcommand("optimize", OptimizeCommand.class),
             new Subcommand("check", CheckCommand.class),
+            new Subcommand("ir", IrCommand.class),
+            new Subcommand("opt", OptCommand.class),
+            new Subcommand("passes", PassesCommand.class),
+            new Subcommand("bisect", BisectCommand.class),
             new Subcommand("generate-completion", AutoComplete.GenerateCompletion.class));
 
     @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")

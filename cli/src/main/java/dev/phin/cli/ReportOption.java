@@ -3,12 +3,14 @@ package dev.phin.cli;
 import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Input;
 import dev.phin.archive.Staging;
+import dev.phin.cli.view.ReportPage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -18,7 +20,7 @@ final class ReportOption {
             names = "--report",
             order = 30,
             paramLabel = "FILE",
-            description = "Write a report as JSON; - is standard output.")
+            description = "Write a report as JSON, or as a page if FILE ends in .html; - is standard output.")
     @Nullable
     Path file;
 
@@ -32,15 +34,18 @@ final class ReportOption {
 
     /** A forgotten file name must not cost a jar: in {@code --report lib/*.jar} the first one would be the report. */
     void checkSpares(List<Path> files) throws IOException {
-        if (file == null) {
-            return;
+        if (file != null) {
+            checkSpares(file, files, "the report; give --report a name such as report.json");
         }
+    }
+
+    static void checkSpares(Path file, List<Path> files, String what) throws IOException {
         boolean code = Input.isArchiveName(file.toString()) || file.toString().endsWith(".class");
         for (Path other : files) {
             code |= Staging.resolve(other).equals(Staging.resolve(file));
         }
         if (code) {
-            throw new ArchiveException(file, "is no place for the report; give --report a name such as report.json");
+            throw new ArchiveException(file, "is no place for " + what);
         }
     }
 
@@ -51,7 +56,9 @@ final class ReportOption {
                 throw new IOException("cannot write the report to standard output");
             }
         } else if (file != null) {
-            Staging.replace(file, new ByteArrayInputStream(report.getBytes(StandardCharsets.UTF_8)));
+            boolean page = file.toString().toLowerCase(Locale.ROOT).matches("(?s).*\\.html?");
+            String text = page ? ReportPage.of(report) : report;
+            Staging.replace(file, new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));
         }
     }
 }

@@ -16,6 +16,7 @@ public final class ClassUnit {
     private final int version;
     private final int access;
     private final Hierarchy hierarchy;
+    private final List<String> interfaces = new ArrayList<>();
     private final List<Declaration> methods = new ArrayList<>();
     private final List<Declaration> fields = new ArrayList<>();
     private final Map<Member, Declaration> declarations = new HashMap<>();
@@ -36,6 +37,11 @@ public final class ClassUnit {
 
     public String superName() {
         return superName;
+    }
+
+    /** The interfaces that it implements directly. Whoever makes the unit adds them. */
+    public List<String> interfaces() {
+        return interfaces;
     }
 
     public int version() {

@@ -123,6 +123,7 @@ public final class Context {
         } else {
             runGuarded(pass);
         }
+        observer.finished(pass, unit);
     }
 
     /** What a user's pass leaves is always verified, so that the blame does not fall on a later step. */

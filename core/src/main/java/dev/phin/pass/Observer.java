@@ -1,5 +1,6 @@
 package dev.phin.pass;
 
+import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 
 /** Watches a pipeline at work: to verify, print or bisect it. */
@@ -13,4 +14,7 @@ public interface Observer {
 
     /** Called once the pass has run on the function or added it. An exception counts as the pass's failure. */
     default void after(Pass pass, Function function) {}
+
+    /** Called once the pass is done with the whole class. */
+    default void finished(Pass pass, ClassUnit unit) {}
 }

@@ -10,25 +10,21 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Reads IR text. It checks the syntax and resolves names; whether the result is valid IR is the verifier's job. */
 public final class IrParser {
-    /** Tells each class that is read what it may assume about others. */
-    public interface Hierarchies {
-        Hierarchy of(String className, String superName);
-    }
-
     private static final String DEFAULT_CLASS = "Test";
     private static final int DEFAULT_VERSION = 61;
 
     private final Cursor in;
     private final Terms terms;
-    private final Hierarchies hierarchies;
+    private final Supplier<Hierarchy> hierarchies;
     private final Names names;
     private final List<ClassUnit> units = new ArrayList<>();
     private final Map<Terms.Signature, Function> functions = new HashMap<>();
 
-    private IrParser(String text, Hierarchies hierarchies, Names names) {
+    private IrParser(String text, Supplier<Hierarchy> hierarchies, Names names) {
         this.in = new Cursor(text);
         this.terms = new Terms(in);
         this.hierarchies = hierarchies;
@@ -42,15 +38,15 @@ public final class IrParser {
 
     /** The one class of the text. The names that the text uses are put into {@code names}. */
     public static ClassUnit parse(String text, Hierarchy hierarchy, Names names) {
-        List<ClassUnit> units = parseAll(text, (name, superName) -> hierarchy, names);
+        List<ClassUnit> units = parseAll(text, () -> hierarchy, names);
         if (units.size() != 1) {
             throw new SyntaxException(1, 1, "expected one class, found " + units.size());
         }
         return units.get(0);
     }
 
-    /** Every class of the text. */
-    public static List<ClassUnit> parseAll(String text, Hierarchies hierarchies, Names names) {
+    /** Every class of the text, each with the next of the hierarchies. */
+    public static List<ClassUnit> parseAll(String text, Supplier<Hierarchy> hierarchies, Names names) {
         IrParser parser = new IrParser(text, hierarchies, names);
         while (parser.in.skipBlankLines()) {
             parser.item();
@@ -81,12 +77,19 @@ public final class IrParser {
         int access = terms.flags(Syntax.CLASS_FLAGS);
         String name = terms.className();
         String superName = in.accept("extends") ? in.name("a class") : Type.OBJECT.name();
+        List<String> interfaces = new ArrayList<>();
+        if (in.accept("implements")) {
+            do {
+                interfaces.add(terms.className());
+            } while (in.accept(','));
+        }
         int version = in.accept("version") ? in.integer("a class version", 0, 0xffff) : DEFAULT_VERSION;
         begin(name, superName, version, access);
+        unit().interfaces().addAll(interfaces);
     }
 
     private void begin(String name, String superName, int version, int access) {
-        units.add(new ClassUnit(name, superName, version, access, hierarchies.of(name, superName)));
+        units.add(new ClassUnit(name, superName, version, access, hierarchies.get()));
         functions.clear();
     }
 

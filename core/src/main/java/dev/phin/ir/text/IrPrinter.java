@@ -84,6 +84,9 @@ public final class IrPrinter {
         StringBuilder out = new StringBuilder("phin-ir " + Syntax.VERSION + "\nclass ");
         out.append(Spelling.flags(unit.access(), Syntax.CLASS_FLAGS)).append(Syntax.className(unit.name()));
         out.append(" extends ").append(Syntax.className(unit.superName()));
+        for (int i = 0; i < unit.interfaces().size(); i++) {
+            out.append(i == 0 ? " implements " : ", ").append(Syntax.className(unit.interfaces().get(i)));
+        }
         out.append(" version ").append(unit.version()).append('\n');
         for (ClassUnit.Declaration field : unit.fields()) {
             if (wanted == null || wanted.contains(field)) {

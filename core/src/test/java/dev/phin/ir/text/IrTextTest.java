@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class IrTextTest {
     private static final String CANONICAL = """
             phin-ir 1
-            class public final super 0x40000 demo/A extends demo/B version 52
+            class public final super 0x40000 demo/A extends demo/B implements demo/C, demo/D version 52
             field private static static:J annotated
             method public native outside()V
 

@@ -1,0 +1,32 @@
+package dev.phin.cli;
+
+import dev.phin.archive.ArchiveException;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.Objects;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+
+/** Reads what people type: UTF-8, or UTF-16 with a byte order mark. */
+final class TextFiles {
+    private TextFiles() {}
+
+    static String read(String file) throws IOException {
+        try (InputStream in = Files.newInputStream(new File(file).toPath())) {
+            return read(in);
+        } catch (IOException e) {
+            throw ArchiveException.cannot("read", file, e);
+        }
+    }
+
+    static String read(InputStream source) throws IOException {
+        BOMInputStream in = BOMInputStream.builder()
+                .setInputStream(source)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        String charset = Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8");
+        return new String(in.readAllBytes(), charset);
+    }
+}

@@ -1,0 +1,144 @@
+package dev.phin.cli.view;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.phin.api.Text;
+import dev.phin.engine.ClassResult;
+import dev.phin.engine.MethodResult;
+import dev.phin.engine.Settings;
+import dev.phin.inspect.Listing;
+import dev.phin.inspect.Specimen;
+import dev.phin.inspect.Trace;
+import dev.phin.ir.Function;
+import dev.phin.ir.text.Names;
+import dev.phin.pass.Observer;
+import dev.phin.stack.StackCode;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One method on its way through the passes, as a page with a column for each state. */
+public final class MethodPage {
+    private static final String GRAPHVIZ = "/META-INF/resources/webjars/viz.js-graphviz-java/2.1.3/lite.render.js";
+
+    /** What the page shows of a state of the IR besides its text. */
+    public record Picture(int bytes, List<Graph> graphs) {}
+
+    private final Specimen specimen;
+    private final Function function;
+    private final Settings settings;
+    private final Trace<Picture> trace;
+    private final StringWriter text = new StringWriter();
+    private final JsonGenerator json = new JsonFactory().createGenerator(text);
+
+    /** The function has just been lifted from the specimen. */
+    public MethodPage(Specimen specimen, Function function, Settings settings) throws IOException {
+        this.specimen = specimen;
+        this.function = function;
+        this.settings = settings;
+        trace = new Trace<>(
+                List.of(function),
+                Names.shared(),
+                (family, names) -> new Picture(
+                        family.stream().mapToInt(it -> StackCode.sizeOf(it, settings.forSize())).sum(),
+                        family.stream().map(it -> Graph.of(it, names, true)).toList()));
+    }
+
+    /** It must watch the passes before the page is rendered. */
+    public Observer observer() {
+        return trace;
+    }
+
+    public String render() throws IOException {
+        ClassResult optimized = specimen.optimize();
+        MethodResult result = optimized.methods().stream()
+                .filter(it -> it.name().equals(function.name()) && it.descriptor().equals(function.descriptor()))
+                .findFirst()
+                .orElseThrow(() -> new IOException(specimen.location() + ": " + optimized.problem()));
+        json.writeStartObject();
+        json.writeStringField("owner", function.owner().name().replace('/', '.'));
+        json.writeStringField("name", function.name());
+        json.writeStringField("descriptor", function.descriptor());
+        json.writeStringField("outcome", outcome(result));
+        json.writeStringField("graphStyle", Graph.STYLE);
+        json.writeArrayFieldStart("columns");
+        column("input", bytecode(specimen.bytes(), List.of()), new Picture(result.sizeBefore(), List.of()));
+        Set<String> idle = new LinkedHashSet<>();
+        settings.pipeline().passes().forEach(pass -> idle.add(pass.name()));
+        for (Trace.Step<Picture> step : trace.stepsOf(function)) {
+            column(step.pass(), step.text(), step.picture());
+            idle.remove(step.pass());
+        }
+        int helpers = result.helpers().stream().mapToInt(MethodResult.Helper::size).sum();
+        column(
+                "output",
+                bytecode(optimized.bytes(), result.helpers()),
+                new Picture(result.sizeAfter() + helpers, List.of()));
+        json.writeEndArray();
+        json.writeFieldName("idle");
+        json.writeArray(idle.toArray(new String[0]), 0, idle.size());
+        json.writeEndObject();
+        json.close();
+        String graphviz = "<!-- Viz.js, under the MIT licence, with Graphviz, under the Eclipse Public License 1.0 -->\n"
+                + "<script id=\"graphviz\" type=\"text/plain\">" + Page.resource(GRAPHVIZ) + "</script>\n";
+        return Page.assemble("method", text.toString(), graphviz, "listing.js", "graph.js", "method.js");
+    }
+
+    private static String outcome(MethodResult result) {
+        String outcome =
+                switch (result.outcome()) {
+                    case REWRITTEN -> "rewritten";
+                    case SPLIT ->
+                        "split into " + Text.count(result.sizeAfter(), "byte") + " and "
+                                + Text.count(result.helpers().size(), "helper");
+                    case NO_GAIN -> "kept, because rewriting it saves nothing";
+                    case EXCLUDED, TEMPLATE, UNSUPPORTED, ERROR -> "kept";
+                };
+        return result.detail().isEmpty() ? outcome : outcome + ": " + result.detail();
+    }
+
+    private String bytecode(byte[] classFile, List<MethodResult.Helper> helpers) {
+        Map<String, String> listings = new HashMap<>();
+        Listing.of(classFile).forEach(it -> listings.put(it.name() + it.descriptor(), it.text()));
+        StringBuilder out = new StringBuilder().append(listings.get(function.name() + function.descriptor()));
+        helpers.forEach(it -> out.append('\n').append(listings.get(it.name() + it.descriptor())));
+        return out.toString();
+    }
+
+    private void column(String title, String listing, Picture picture) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("title", title);
+        json.writeNumberField("bytes", picture.bytes());
+        json.writeStringField("text", listing);
+        json.writeArrayFieldStart("graphs");
+        for (Graph graph : picture.graphs()) {
+            graph(graph);
+        }
+        json.writeEndArray();
+        json.writeEndObject();
+    }
+
+    private void graph(Graph graph) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", graph.name());
+        json.writeObjectFieldStart("nodes");
+        for (Map.Entry<String, String> node : graph.nodes().entrySet()) {
+            json.writeStringField(node.getKey(), node.getValue());
+        }
+        json.writeEndObject();
+        json.writeArrayFieldStart("edges");
+        for (Graph.Arrow edge : graph.edges()) {
+            json.writeStartObject();
+            json.writeStringField("from", edge.from());
+            json.writeStringField("to", edge.to());
+            json.writeStringField("dot", edge.dot());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        json.writeEndObject();
+    }
+}

@@ -1,0 +1,170 @@
+const FIRST_ROWS = 12;
+const limit = data.splitLimit ?? data.limit;
+
+const KEPT = {
+  no_gain: "Rewriting them saved nothing.",
+  excluded: "Excluded by an option.",
+  template: "Other tools copy their bytecode.",
+  unsupported: "They hold something that cannot be carried over.",
+  error: "Phin or one of its passes failed on them, which is a bug.",
+};
+const STATUS = {
+  over: "Not compiled by HotSpot.",
+  runs_once: "Runs once, so its size does no harm.",
+  accepted: "Excluded.",
+  near: "Close to the limit.",
+};
+
+const runsOnce = method => method.name === "<clinit>" && !method.loops;
+const faint = text => element("span", "faint", text);
+const nameOf = text => element("span", "name", visible(text));
+const percent = (before, after) => (before === after ? "0%" : `${after < before ? "\u2212" : "+"}${(Math.abs(after / before - 1) * 100).toFixed(1)}%`);
+const sum = (list, field) => list.reduce((total, item) => total + item[field], 0);
+
+function methodName(method) {
+  const name = nameOf(`${method.class.split("/").at(-1)}.${method.name}`);
+  name.title = visible(`${method.class.replaceAll("/", ".")}.${method.name}${method.descriptor}`) + "\n" + visible(method.location);
+  return name;
+}
+
+function card(title, figure, detail, style = "") {
+  return element("div", "card", faint(title), element("b", style, figure), faint(detail));
+}
+
+function sizeCard(title, before, after) {
+  return card(title, percent(before, after), `${number(before)} \u2192 ${count(after, "byte")}`, after < before ? "good" : "");
+}
+
+function bar(size, scale, style = "") {
+  const node = element("div", `bar ${style}`);
+  node.style.width = `${(100 * Math.max(0, size)) / scale}%`;
+  return node;
+}
+
+/** Each column is a heading, a style, and what makes a cell's content from an item. Long tables start folded. */
+function table(columns, items) {
+  const row = item => element("tr", "", ...columns.map(([, style, cell]) => element("td", style, ...[cell(item)].flat())));
+  const body = element("tbody", "", ...items.slice(0, FIRST_ROWS).map(row));
+  const head = element("thead", "", element("tr", "", ...columns.map(([title, style]) => element("th", style, title))));
+  const more = element("button", "more", `Show all ${number(items.length)}`);
+  more.hidden = items.length <= FIRST_ROWS;
+  more.onclick = () => {
+    for (const item of items.slice(FIRST_ROWS)) body.append(row(item));
+    more.hidden = true;
+  };
+  return items.length ? element("div", "", element("table", "", head, body), more) : "";
+}
+
+function section(id, title, lead, ...content) {
+  const node = element("section", "", element("h2", "", title), element("p", "faint", ...[lead].flat()), ...content);
+  node.id = id;
+  return node;
+}
+
+function pieces(method) {
+  if (!method.helpers.length) return "";
+  const parts = [{ name: method.name, size: method.sizeAfter }, ...method.helpers];
+  return element("details", "",
+    element("summary", "", `Split: ${count(method.helpers.length, "helper")}`),
+    element("ul", "pieces", ...parts.map(part => element("li", "", nameOf(part.name), " ", faint(count(part.size, "byte"))))));
+}
+
+/** Methods against the limit: each one before, then after, with a bar for each of its helpers. */
+function largest(title, methods, after) {
+  if (!methods.length) return section("largest", title, `No method is near ${count(limit, "byte")}.`);
+  const scale = 1.08 * methods.reduce((most, method) => Math.max(most, method.sizeBefore, method.sizeAfter), limit);
+  const sized = (name, size, style) => {
+    const node = bar(size, scale, size > limit ? `${style} over` : style);
+    node.title = `${visible(name)}: ${count(size, "byte")}`;
+    return node;
+  };
+  const bars = method => element("div", "scale",
+    sized(method.name, method.sizeBefore, "before"),
+    sized(method.name, method.sizeAfter, ""),
+    ...method.helpers.slice(0, 8).map(helper => sized(helper.name, helper.size, "helper")));
+  const notes = method => [STATUS[method.status ?? (runsOnce(method) && method.sizeAfter > limit && "runs_once")], visible(method.detail)].filter(Boolean).join(" ");
+  const key = (style, text) => [element("span", `key bar ${style}`), text];
+  const node = section("largest", title,
+    [limit === 8000 ? "HotSpot never compiles a method over the line." : "The line is the split limit.",
+      ...key("before", "before"), ...key("", after), ...key("helper", "helper"), ...key("over", "over the line")],
+    table([
+      ["Method", "", method => [methodName(method), element("div", "faint", notes(method)), pieces(method)]],
+      ["Before", "figure", method => element("span", method.sizeBefore > limit ? "bad" : "", number(method.sizeBefore))],
+      ["After", "figure", method => element("span", method.sizeAfter > limit ? "bad" : "", number(method.sizeAfter))],
+      [element("span", "limit", number(limit)), "wide", bars],
+    ], methods));
+  node.style.setProperty("--limit", `${(100 * limit) / scale}%`);
+  return node;
+}
+
+function savings(id, title, lead, heading, items, extra) {
+  const scale = items.reduce((most, item) => Math.max(most, item.saved), 1);
+  return section(id, title, items.length ? lead : "Nothing changed.", table([
+    [heading, "", item => nameOf(item.name)],
+    extra,
+    ["Saved", "figure", item => number(item.saved).replace("-", "\u2212")],
+    ["", "share", item => bar(item.saved, scale)],
+  ], items.sort((a, b) => b.saved - a.saved)));
+}
+
+function leftAlone(outcomes, methods, copied) {
+  const kinds = Object.keys(KEPT).filter(kind => outcomes[kind]);
+  const reasons = [
+    ...methods.map(method => [methodName(method), method.detail || KEPT[method.outcome]]),
+    ...copied.map(it => [nameOf(it.location), it.reason]),
+  ];
+  return section("left-alone", "Left alone", kinds.length + reasons.length ? "" : "Nothing.",
+    ...kinds.map(kind => element("p", "", element("b", "", count(outcomes[kind], "method")), ` \u2014 ${KEPT[kind]}`)),
+    table([["What", "", it => it[0]], ["Why", "wide", it => visible(it[1])]], reasons));
+}
+
+function optimizeReport() {
+  const { totals, outcomes, files } = data;
+  const title = files.length === 1 ? visible(files[0].input.split(/[\\/]/).at(-1)) : count(files.length, "input");
+  const identity = method => `${method.location} ${method.name}${method.descriptor}`;
+  const large = data.methods.filter(method => method.helpers.length || method.sizeBefore > limit);
+  const shown = [...new Map([...data.largest, ...large].map(method => [identity(method), method])).values()];
+  const passes = Object.entries(data.passes).map(([name, it]) => ({ name, saved: it.bytesSaved, changes: it.changes }));
+  const packages = Object.entries(data.packages).map(([name, it]) => ({ ...it, name: name || "(default)", saved: it.codeBefore - it.codeAfter }));
+  const over = large.filter(method => !runsOnce(method) && [method.sizeAfter, ...method.helpers.map(it => it.size)].some(size => size > limit));
+  document.title = `${title} \u00b7 Phin`;
+  return [
+    element("h1", "", title),
+    element("p", "faint", `Optimized by Phin with the ${data.preset} preset${data.dryRun ? ", as a dry run" : ""}`),
+    element("div", "cards",
+      sizeCard("Bytecode", totals.codeBefore, totals.codeAfter),
+      sizeCard("Class files", totals.classBytesBefore, totals.classBytesAfter),
+      sizeCard("On disk", sum(files, "sizeBefore"), sum(files, "sizeAfter")),
+      card("Methods changed", number(outcomes.rewritten + outcomes.split), `of ${number(totals.methods)} in ${count(totals.classes, "class", "classes")}`),
+      card("Methods split", number(outcomes.split), `${number(over.length)} left too large to compile`)),
+    largest("Largest methods", shown.sort((a, b) => b.sizeBefore - a.sizeBefore), "after"),
+    element("div", "pair",
+      savings("passes", "By pass", "Bytes of code, as each pass reckons them. Lowering saves the rest.", "Pass", passes,
+        ["Changes", "figure", pass => number(pass.changes)]),
+      savings("packages", "By package", "Bytes of code, as written.", "Package", packages,
+        ["Change", "figure", it => percent(it.codeBefore, it.codeAfter)])),
+    leftAlone(outcomes, data.methods.filter(method => method.outcome in KEPT && method.outcome !== "no_gain"),
+      [...data.problems, ...data.skipped]),
+  ];
+}
+
+function checkReport() {
+  const having = status => data.findings.filter(finding => finding.status === status);
+  document.title = "Large methods \u00b7 Phin";
+  return [
+    element("h1", "", data.failures ? `${count(data.failures, "method")} over the limit` : "No method fails the check"),
+    element("p", "faint", `Phin checked ${count(data.classes, "class", "classes")} against ${count(limit, "byte")} of code`),
+    element("div", "cards",
+      card("Over the limit", number(data.failures), "left to the interpreter", data.failures ? "bad" : "good"),
+      card("Phin can fix", number(having("over").filter(finding => finding.fixable).length), "with phin optimize"),
+      card("Near the limit", number(having("near").length), "within 5%"),
+      card("Harmless or excluded", number(having("runs_once").length + having("accepted").length), "though over the limit")),
+    largest("Large methods", data.findings, "if optimized"),
+    data.problems.length ? leftAlone({}, [], data.problems) : "",
+  ];
+}
+
+byId("report").append(...(data.command === "check" ? checkReport() : optimizeReport()));
+if (data.warnings.length) {
+  byId("report").append(section("warnings", "Warnings", "", ...data.warnings.map(text => element("p", "", visible(text)))));
+}
