@@ -148,7 +148,7 @@ final class Chunker {
 
     private Link link(Chunk from, Edge edge) {
         Block target = edge.target();
-        if (!onlyReturns(target)) {
+        if (!onlyReturns(target) || returnsOwnSlot(edge)) {
             return new Link(from, chunkAt(target), null, edge.arguments());
         }
         Value[] result = returned(edge);
@@ -177,6 +177,16 @@ final class Chunker {
         chunk.exit.line = terminator.line();
         chunk.exit.type = result.length == 0 ? Type.VOID : result[0].type();
         chunk.exitOperands = result;
+    }
+
+    /** Is the result a phi whose variable already holds this edge's argument? */
+    private static boolean returnsOwnSlot(Edge edge) {
+        Inst exit = edge.target().terminator();
+        return exit.operandCount() > 0
+                && exit.operand(0) instanceof Param param
+                && param.block() == edge.target()
+                && param.variable() != null
+                && param.variable() == edge.argument(param.index()).variable();
     }
 
     private static Object key(Value[] result) {

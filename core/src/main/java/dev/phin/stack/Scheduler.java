@@ -9,6 +9,7 @@ import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Fills the chunks with steps, in the order of the IR's instructions. */
 final class Scheduler {
     private static final Value[] NO_VALUES = {};
+    private static final int LOOKAHEAD = 16;
 
     private final Method method;
     private final @Nullable Flow[] flows;
@@ -28,6 +30,9 @@ final class Scheduler {
     private final List<Step> markers = new ArrayList<>();
     private @Nullable Flow[] scratch = new Flow[8];
     private int time;
+
+    /** The current instruction's place in its chunk. */
+    private int index;
 
     /** The first of the current chunk's outgoing links that may be a catch edge without its step. */
     private int nextCatch;
@@ -135,7 +140,8 @@ final class Scheduler {
         if (!chunk.stackParams.isEmpty()) {
             receive(chunk);
         }
-        for (Inst inst : chunk.body) {
+        for (index = 0; index < chunk.body.size(); index++) {
+            Inst inst = chunk.body.get(index);
             time++;
             if (inst.op() == Op.CAUGHT) {
                 keep(inst, new Operands.Tree(null, time), chunk);
@@ -194,20 +200,41 @@ final class Scheduler {
         attachCatches(step, chunk);
         if (hasResult) {
             keep(inst, tree, chunk);
+        } else if (inst.op() == Op.PUT_FIELD || inst.op() == Op.ARRAY_STORE) {
+            offerAssigned(values[values.length - 1], tree, chunk);
         }
     }
 
     /** In {@code a[i++]} the old value is loaded first, so that the new one can take its slot. */
     private void loadAheadOfIncrement(Inst sum, Chunk chunk) {
         Flow old = sum.operand(1) instanceof Literal ? flowOf(sum.operand(0)) : null;
-        if (old != null
-                && old.usesLeft == 2
-                && old.lastChunk == chunk.index
-                && sum.variable() != null
-                && sum.variable() == old.local.variable
-                && (old.waiting == null || old.waiting.consumer < time)) {
-            Step marker = marker(chunk);
-            operands.offer(old, new Operands.Tree(marker, time), marker, old.lastUse, 2);
+        if (old == null || old.usesLeft < 2 || sum.variable() == null || sum.variable() != old.local.variable) {
+            return;
+        }
+        for (int ahead = 1; ahead < LOOKAHEAD && index + ahead <= chunk.body.size(); ahead++) {
+            boolean isExit = index + ahead == chunk.body.size();
+            Value[] used = isExit ? chunk.exitOperands : chunk.body.get(index + ahead).operands();
+            if (Arrays.asList(used).contains(sum.operand(0))) {
+                if (old.waiting != null) {
+                    old.waiting.consumer = -1;
+                }
+                Step marker = marker(chunk);
+                operands.offer(old, new Operands.Tree(marker, time), marker, time + ahead, 2);
+                return;
+            }
+        }
+    }
+
+    /** In {@code f(a, x.y = b)} the assignment is the expression for {@code b}, and other operands go under it. */
+    private void offerAssigned(Value assigned, Operands.Tree assignment, Chunk chunk) {
+        Flow flow = flowOf(assigned);
+        if (flow != null
+                && flow.uses == 2
+                && flow.usesLeft == 1
+                && flow.moves == 0
+                && flow.lastChunk == chunk.index
+                && flow.made >= assignment.time) {
+            operands.offer(flow, assignment, marker(chunk), flow.lastUse, flow.local.variable == null ? 2 : 1);
         }
     }
 

@@ -19,7 +19,7 @@ final class Slots {
     private static final Comparator<Web> BUSIEST_FIRST = new Comparator<>() {
         @Override
         public int compare(Web a, Web b) {
-            return Integer.compare(b.weight, a.weight);
+            return Integer.compare(b.weight * a.size(), a.weight * b.size());
         }
     };
 

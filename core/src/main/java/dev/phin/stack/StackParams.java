@@ -54,6 +54,9 @@ final class StackParams {
         Value previous = null;
         for (Link link : chunk.incoming) {
             Value argument = link.arguments[param.index()];
+            if (link.isCritical() && argument.variable() != null && argument.variable() == param.variable()) {
+                return false; // on this branch the variable is already in its slot
+            }
             if (argument == previous && link.isCritical()) {
                 continue; // the branches of one condition share their code
             }
