@@ -57,7 +57,7 @@ final class Local {
 
     /** Once it lives on in another slot, its own must not outlast what the input's variable did. */
     void noteCopied() {
-        isTransient |= type.isReference() && variable != null && variable.isReassigned();
+        isTransient |= type.isReference() && !hasRelease && variable != null && variable.isReassigned();
     }
 
     Web web() {

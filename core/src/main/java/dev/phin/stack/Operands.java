@@ -74,7 +74,10 @@ final class Operands {
             return false;
         }
         Waiting lower = waitingFor(first, now);
-        return lower == null ? !fitsUnder(first, upper) : lower.index > upper.index && lower.claim > 0;
+        if (lower == null ? fitsUnder(first, upper) : lower.index < upper.index || lower.claim == 0) {
+            return false;
+        }
+        return match(new Flow[] {second, first}, 2, now) == null && taken[0] != null && taken[1] == lower;
     }
 
     /** Arranges operands ahead of a step. Where there is no flow, the operand is a literal. */
@@ -151,7 +154,7 @@ final class Operands {
     private boolean isBuried(Waiting waiting, int top, int now) {
         for (int i = top - 1; i > waiting.index; i--) {
             Waiting other = stack.get(i);
-            if (other.consumer >= now && other.claim >= Math.max(1, waiting.claim)) {
+            if (other.consumer >= now && (waiting.claim < 2 || other.claim == 2)) {
                 return true;
             }
         }

@@ -68,12 +68,9 @@ public final class Prices {
         return isTable(keys, span) ? TABLE_HEAD + 4 * (int) span : LOOKUP_HEAD + 8 * keys;
     }
 
-    /**
-     * Does a switch become a {@code tableswitch}? It does where that is no larger, and also where it is dense and has so
-     * many keys that a search would be slower.
-     */
+    /** Does a switch become a {@code tableswitch}? Size decides, since HotSpot compiles both forms alike. */
     public static boolean isTable(int keys, long span) {
-        return keys > 0 && (span < 2L * keys || (keys > 16 && span <= 3L * keys));
+        return keys > 0 && span < 2L * keys;
     }
 
     /** A load or a store. */

@@ -20,6 +20,9 @@ final class StackParams {
     private static final int ACCESS = 3;
     private static final int LOOKAHEAD = 32;
 
+    /** A variable that is used after more instructions than this is unlikely to be found on top of the stack. */
+    private static final int PROMPT = 2;
+
     private StackParams() {}
 
     /** Returns whether it added chunks, which it does on branches that have to push. */
@@ -47,7 +50,8 @@ final class StackParams {
     }
 
     private static boolean pays(Param param, Chunk chunk) {
-        boolean consumed = param.variable() == null || (param.onlyUse() != null && userIndex(param, chunk) >= 0);
+        int user = userIndex(param, chunk);
+        boolean consumed = param.variable() == null || (param.onlyUse() != null && user >= 0 && user <= PROMPT);
         int onStack = consumed ? 0 : ACCESS;
         int inSlot = consumed ? ACCESS : 0;
         boolean firstBranch = true;
@@ -84,8 +88,16 @@ final class StackParams {
             return false;
         }
         return argument instanceof Inst inst
-                ? from.body.lastIndexOf(inst) >= 0
+                ? !isIncrement(inst) && from.body.lastIndexOf(inst) >= 0
                 : argument.block() == from.block && from.stackParams.contains(argument);
+    }
+
+    private static boolean isIncrement(Inst inst) {
+        return (inst.op() == Op.ADD || inst.op() == Op.SUB)
+                && inst.operand(1) instanceof Literal literal
+                && literal.isInt()
+                && inst.variable() != null
+                && inst.variable() == inst.operand(0).variable();
     }
 
     private static boolean canShareSlot(Value argument, Param param) {
