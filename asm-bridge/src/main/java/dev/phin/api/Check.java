@@ -55,7 +55,8 @@ final class Check implements Workspace.Visitor {
                     problems.add(done.problem);
                 }
             }
-            findings.sort(Comparator.comparingInt(finding -> -finding.method().result().sizeBefore()));
+            findings.sort(Comparator.comparingInt(
+                    finding -> -finding.method().result().sizeBefore()));
             return new CheckReport(options.splitLimit(), count, findings, problems, workspace.warnings());
         }
     }
@@ -95,7 +96,9 @@ final class Check implements Workspace.Visitor {
             boolean wanted = filter.accepts(owner, code.name, code.descriptor);
             if (isNear(code.size, limit) && (wanted || code.size > limit)) {
                 if (trial == null) {
-                    trial = optimizer.engine(index, (anyOwner, anyName, anyDescriptor) -> true).optimize(bytes);
+                    trial = optimizer
+                            .engine(index, (anyOwner, anyName, anyDescriptor) -> true)
+                            .optimize(bytes);
                 }
                 Report.Method method = new Report.Method(entry.location(), owner, resultOf(code, trial));
                 findings.add(new Finding(status(method, wanted), method, method.largestPiece() <= limit));

@@ -54,7 +54,10 @@ public final class MethodPattern implements MethodFilter {
 
     /** In a path, a double star may stand for no folder at all. */
     private static String glob(String text) {
-        return text.replace("/**/*", "/*").replace("**/*", ANY).replace('/', '.').replace("**", ANY);
+        return text.replace("/**/*", "/*")
+                .replace("**/*", ANY)
+                .replace('/', '.')
+                .replace("**", ANY);
     }
 
     /** The spelling that matches this one method, and that reports use. */
@@ -83,7 +86,8 @@ public final class MethodPattern implements MethodFilter {
     private static boolean matchesClass(String className, String glob) {
         String qualified = className.replace('/', '.');
         return !glob.isEmpty()
-                && (matchesName(qualified, glob) || matchesName(qualified.substring(className.lastIndexOf('/') + 1), glob));
+                && (matchesName(qualified, glob)
+                        || matchesName(qualified.substring(className.lastIndexOf('/') + 1), glob));
     }
 
     private static boolean matchesName(String name, String glob) {

@@ -59,7 +59,8 @@ public final class Optimizer {
             ClassResult result = engine(index, workspace.filter()).optimize(classFile);
             ReportBuilder report = new ReportBuilder(options);
             report.add(result.name() + ".class", classFile.length, result);
-            return new OptimizedClass(result.bytes(), report.build(workspace.classPath().warnings()));
+            return new OptimizedClass(
+                    result.bytes(), report.build(workspace.classPath().warnings()));
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);
         }

@@ -184,7 +184,22 @@ public record Options(
 
         /** Throws {@link IllegalArgumentException} if a number is out of range. */
         public Options build() {
-            return new Options(preset, passes, disabledPasses, extraPasses, includes, excludes, classPath, classLookup, jdk, threads, splitLimit, selfCheck, stripSignatures, dryRun, observer);
+            return new Options(
+                    preset,
+                    passes,
+                    disabledPasses,
+                    extraPasses,
+                    includes,
+                    excludes,
+                    classPath,
+                    classLookup,
+                    jdk,
+                    threads,
+                    splitLimit,
+                    selfCheck,
+                    stripSignatures,
+                    dryRun,
+                    observer);
         }
     }
 }

@@ -62,7 +62,19 @@ public record Report(
                 .map(file -> new File(file.input, output, file.sizeBefore, file.sizeAfter))
                 .toList();
         return new Report(
-                preset, splitLimit, dryRun, moved, totals, outcomes, passes, packages, methods, largest, skipped, problems, warnings);
+                preset,
+                splitLimit,
+                dryRun,
+                moved,
+                totals,
+                outcomes,
+                passes,
+                packages,
+                methods,
+                largest,
+                skipped,
+                problems,
+                warnings);
     }
 
     /** One input and its output, with the bytes that each takes on disk. */

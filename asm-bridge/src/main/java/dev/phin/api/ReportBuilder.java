@@ -81,19 +81,20 @@ final class ReportBuilder {
         Totals own = new Totals(1, result.methods().size(), sizeBefore, result.bytes().length, codeBefore, codeAfter);
         totals = totals.plus(own);
         String name = result.name();
-        String packageName = name.substring(0, Math.max(0, name.lastIndexOf('/'))).replace('/', '.');
-        packages.put(packageName, packages.getOrDefault(packageName, Totals.ZERO).plus(own));
+        String packageName =
+                name.substring(0, Math.max(0, name.lastIndexOf('/'))).replace('/', '.');
+        packages.put(
+                packageName, packages.getOrDefault(packageName, Totals.ZERO).plus(own));
     }
 
     @SuppressWarnings("EnumOrdinal")
     private void add(Method method) {
         MethodResult result = method.result();
         outcomes[result.outcome().ordinal()]++;
-        boolean notable =
-                switch (result.outcome()) {
-                    case SPLIT, TEMPLATE, UNSUPPORTED, ERROR -> true;
-                    case REWRITTEN, NO_GAIN, EXCLUDED -> Check.isNear(result.sizeBefore(), options.splitLimit());
-                };
+        boolean notable = switch (result.outcome()) {
+            case SPLIT, TEMPLATE, UNSUPPORTED, ERROR -> true;
+            case REWRITTEN, NO_GAIN, EXCLUDED -> Check.isNear(result.sizeBefore(), options.splitLimit());
+        };
         if (notable) {
             methods.add(method);
         }

@@ -115,7 +115,8 @@ final class Rewrite implements Workspace.Visitor {
                 pinnedModules.addAll(module.pinned());
             }
         }
-        for (byte[] descriptor : modules.isEmpty() ? List.<byte[]>of() : workspace.classPath().find("module-info")) {
+        for (byte[] descriptor :
+                modules.isEmpty() ? List.<byte[]>of() : workspace.classPath().find("module-info")) {
             ModuleInfo module = ModuleInfo.parse(descriptor);
             if (module != null) {
                 pinnedModules.addAll(module.pinned());
@@ -159,7 +160,8 @@ final class Rewrite implements Workspace.Visitor {
                     public Done call() throws IOException {
                         byte[] bytes = entry.read();
                         ClassResult result = optimizer.engine(index, filter).optimize(bytes);
-                        boolean changed = result.bytes() != bytes && result.name().equals(entry.className());
+                        boolean changed =
+                                result.bytes() != bytes && result.name().equals(entry.className());
                         return new Done(result, changed ? entry.pack(result.bytes()) : null);
                     }
                 },

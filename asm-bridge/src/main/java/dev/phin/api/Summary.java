@@ -64,8 +64,9 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
         add(
                 lines,
                 "methods",
-                List.of(number(report.count(Outcome.REWRITTEN)) + " rewritten and " + number(report.count(Outcome.SPLIT))
-                        + " split, of " + number(totals.methods()) + " in " + count(totals.classes(), "class")));
+                List.of(number(report.count(Outcome.REWRITTEN)) + " rewritten and "
+                        + number(report.count(Outcome.SPLIT)) + " split, of " + number(totals.methods()) + " in "
+                        + count(totals.classes(), "class")));
         add(lines, "split", cut(split, verbose));
         add(lines, "passes", verbose ? passes(report) : passesInBrief(report));
         add(lines, "left alone", leftAlone(report));
@@ -193,12 +194,14 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
         Map<Object, List<Copied>> groups = new LinkedHashMap<>();
         for (int i = 0; i < problems.size(); i++) {
             Copied problem = problems.get(i);
-            groups.computeIfAbsent(verbose ? i : problem.reason(), key -> new ArrayList<>()).add(problem);
+            groups.computeIfAbsent(verbose ? i : problem.reason(), key -> new ArrayList<>())
+                    .add(problem);
         }
         List<String> lines = new ArrayList<>();
         for (List<Copied> group : groups.values()) {
             String others = group.size() == 1 ? "" : " and " + count(group.size() - 1, "other class");
-            lines.add(group.get(0).location() + others + ": " + consequence + ": " + group.get(0).reason());
+            lines.add(group.get(0).location() + others + ": " + consequence + ": "
+                    + group.get(0).reason());
         }
         return lines;
     }

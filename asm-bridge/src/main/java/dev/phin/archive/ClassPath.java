@@ -108,7 +108,8 @@ public final class ClassPath implements ClassSource, Closeable {
             try {
                 if (Files.isDirectory(path)) {
                     roots.add("");
-                    String[] versions = path.resolve(ClassNames.VERSIONS).toFile().list();
+                    String[] versions =
+                            path.resolve(ClassNames.VERSIONS).toFile().list();
                     for (String version : new TreeSet<>(versions == null ? List.of() : List.of(versions))) {
                         roots.add(ClassNames.VERSIONS + version + '/');
                     }

@@ -55,7 +55,8 @@ public final class Signatures {
         }
         for (Iterator<Attributes> sections = manifest.getEntries().values().iterator(); sections.hasNext(); ) {
             Attributes section = sections.next();
-            section.keySet().removeIf(key -> key.toString().toUpperCase(Locale.ROOT).endsWith("-DIGEST"));
+            section.keySet()
+                    .removeIf(key -> key.toString().toUpperCase(Locale.ROOT).endsWith("-DIGEST"));
             if (section.isEmpty()) {
                 sections.remove();
             }

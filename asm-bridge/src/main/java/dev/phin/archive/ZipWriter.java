@@ -66,7 +66,8 @@ final class ZipWriter implements Closeable {
         }
         ZipArchiveEntry original = member.header;
         int headerSize = (int) (original.getDataOffset() - original.getLocalHeaderOffset());
-        byte[] local = reader.stream(original.getLocalHeaderOffset(), headerSize).readNBytes(headerSize);
+        byte[] local =
+                reader.stream(original.getLocalHeaderOffset(), headerSize).readNBytes(headerSize);
         if (ZipLong.getValue(local) != ZipLong.LFH_SIG.getValue()) {
             throw member.corrupt();
         }
@@ -122,7 +123,8 @@ final class ZipWriter implements Closeable {
             setExternalAttributes(original.getExternalAttributes());
             String comment = original.getComment();
             boolean utf8 = original.getGeneralPurposeBit().usesUTF8ForNames();
-            setComment(utf8 ? new String(comment.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1) : comment);
+            setComment(
+                    utf8 ? new String(comment.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1) : comment);
 
             // For a date at either end of the format's range, the reader makes up extra fields of its own.
             long year = 1980 + (ZipLong.getValue(localHeader, TIME) >> 25);

@@ -13,11 +13,30 @@ class MethodPatternTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "java.util.HashMap.resize", "HashMap#resize", "HashMap::resize", "HashMap.resize", "#resize",
-                "java/util/HashMap.resize()[Ljava/util/HashMap$Node;", "HashMap.resize()", "resize()",
-                "java/util/HashMap.resize:()[Ljava/util/HashMap$Node;", "java.util.HashMap", "java/util/HashMap.class",
-                "HashMap", "java.util", "java", "java/util/", "java.util.*", "java/**", "java/util/**/*.class",
-                "**/HashMap.class", "*Map", "*.resize", "Hash*#re?ize", "*", " HashMap "
+                "java.util.HashMap.resize",
+                "HashMap#resize",
+                "HashMap::resize",
+                "HashMap.resize",
+                "#resize",
+                "java/util/HashMap.resize()[Ljava/util/HashMap$Node;",
+                "HashMap.resize()",
+                "resize()",
+                "java/util/HashMap.resize:()[Ljava/util/HashMap$Node;",
+                "java.util.HashMap",
+                "java/util/HashMap.class",
+                "HashMap",
+                "java.util",
+                "java",
+                "java/util/",
+                "java.util.*",
+                "java/**",
+                "java/util/**/*.class",
+                "**/HashMap.class",
+                "*Map",
+                "*.resize",
+                "Hash*#re?ize",
+                "*",
+                " HashMap "
             })
     void matches(String text) {
         MethodPattern pattern = new MethodPattern(text);
@@ -28,8 +47,19 @@ class MethodPatternTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "", "Map", "java.ut", "util.HashMap", "HashMap#size", "HashMap.resize(I)", "HashMap.resize()V",
-                "LinkedHashMap#resize", "java/lang/*", "hashmap", "**/*size", "HashMap$Node", "*.jar"
+                "",
+                "Map",
+                "java.ut",
+                "util.HashMap",
+                "HashMap#size",
+                "HashMap.resize(I)",
+                "HashMap.resize()V",
+                "LinkedHashMap#resize",
+                "java/lang/*",
+                "hashmap",
+                "**/*size",
+                "HashMap$Node",
+                "*.jar"
             })
     void doesNotMatch(String text) {
         assertThat(new MethodPattern(text).accepts(OWNER, "resize", DESCRIPTOR)).isFalse();
@@ -38,9 +68,12 @@ class MethodPatternTest {
     @Test
     void nestedClassesTakeADotOrADollar() {
         for (String text : new String[] {"HashMap.Node", "HashMap$Node#<init>", "java.util.HashMap.Node.<init>"}) {
-            assertThat(new MethodPattern(text).accepts(OWNER + "$Node", "<init>", "()V")).as(text).isTrue();
+            assertThat(new MethodPattern(text).accepts(OWNER + "$Node", "<init>", "()V"))
+                    .as(text)
+                    .isTrue();
         }
-        assertThat(new MethodPattern("HashMap").accepts(OWNER + "$Node", "<init>", "()V")).isFalse();
+        assertThat(new MethodPattern("HashMap").accepts(OWNER + "$Node", "<init>", "()V"))
+                .isFalse();
     }
 
     @Test

@@ -43,10 +43,16 @@ public final class Main implements CommandLine.IExecutionExceptionHandler, Comma
             new Subcommand("bisect", BisectCommand.class),
             new Subcommand("generate-completion", AutoComplete.GenerateCompletion.class));
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
-    @Option(names = {"-V", "--version"}, versionHelp = true, description = "Show the version.")
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
     boolean version;
 
     private Main() {}

@@ -51,7 +51,10 @@ final class OptimizeCommand implements Callable<Integer> {
     @Option(names = "--in-place", order = 2, description = "Replace each input.")
     boolean inPlace;
 
-    @Option(names = {"-n", "--dry-run"}, order = 3, description = "Report what would happen, and write no output.")
+    @Option(
+            names = {"-n", "--dry-run"},
+            order = 3,
+            description = "Report what would happen, and write no output.")
     boolean dryRun;
 
     @Option(names = "--strip-signatures", order = 20, description = "Unsign a signed jar, which is otherwise refused.")

@@ -16,16 +16,26 @@ final class Terminal {
     @Spec(Spec.Target.MIXEE)
     CommandSpec command;
 
-    @Option(names = {"-q", "--quiet"}, order = 90, description = "Print only results, warnings and errors.")
+    @Option(
+            names = {"-q", "--quiet"},
+            order = 90,
+            description = "Print only results, warnings and errors.")
     boolean quiet;
 
-    @Option(names = {"-v", "--verbose"}, order = 91, description = "Print whole lists, and the stack trace of an error.")
+    @Option(
+            names = {"-v", "--verbose"},
+            order = 91,
+            description = "Print whole lists, and the stack trace of an error.")
     boolean verbose;
 
     @Option(names = "--no-color", order = 92, description = "Print no colours, as NO_COLOR does.")
     boolean noColor;
 
-    @Option(names = {"-h", "--help"}, order = 93, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            order = 93,
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     PrintWriter out() {
@@ -70,12 +80,14 @@ final class Terminal {
             return false;
         }
         try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString();
             return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
         } catch (IOException notLinux) {
             Console console = System.console();
             try {
-                return console != null && (boolean) Console.class.getMethod("isTerminal").invoke(console);
+                return console != null
+                        && (boolean) Console.class.getMethod("isTerminal").invoke(console);
             } catch (ReflectiveOperationException before22) {
                 return true;
             }

@@ -55,7 +55,10 @@ public final class OptimizeMojo extends RewritingMojo {
 
     private void attach(Path main, String classifier) throws IOException {
         Artifact artifact = project.getArtifact();
-        String name = project.getBuild().getFinalName() + '-' + classifier + '.'
+        String name = project.getBuild().getFinalName()
+                + '-'
+                + classifier
+                + '.'
                 + artifact.getArtifactHandler().getExtension();
         Path target = Path.of(project.getBuild().getDirectory(), name);
         if (optimize(main, target)) {

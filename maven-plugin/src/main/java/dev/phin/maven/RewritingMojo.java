@@ -44,7 +44,11 @@ abstract class RewritingMojo extends PhinMojo {
             getLog().info("Skipping, because phin.skip is set");
             return false;
         }
-        Options options = options().selfCheck(selfCheck).stripSignatures(stripSignatures).dryRun(dryRun).build();
+        Options options = options()
+                .selfCheck(selfCheck)
+                .stripSignatures(stripSignatures)
+                .dryRun(dryRun)
+                .build();
         Optimizer optimizer = new Optimizer(options);
         String settings = settings(options);
         boolean reportMissing = report != null && !report.exists();

@@ -61,7 +61,10 @@ public record Build(File folder) {
 
     /** The output of a command that must succeed. */
     public String run(String... command) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(command).directory(folder).redirectErrorStream(true).start();
+        Process process = new ProcessBuilder(command)
+                .directory(folder)
+                .redirectErrorStream(true)
+                .start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertThat(process.waitFor()).as(output).isZero();
         return output;

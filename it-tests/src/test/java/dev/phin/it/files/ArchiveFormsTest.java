@@ -159,7 +159,8 @@ class ArchiveFormsTest {
         assertThat(entry(output, "a/Main.class")).hasSizeLessThan(MAIN_SIZE);
         assertThat(entry(output, "META-INF/versions/11/a/Main.class")).hasSizeLessThan(MAIN_SIZE);
         assertThat(java("-jar", output).succeeds().out()).isEqualTo("newer");
-        assertThat(java("-Djdk.util.jar.version=8", "-jar", output).succeeds().out()).isEqualTo("older");
+        assertThat(java("-Djdk.util.jar.version=8", "-jar", output).succeeds().out())
+                .isEqualTo("older");
     }
 
     @ParameterizedTest
@@ -190,7 +191,9 @@ class ArchiveFormsTest {
         } else {
             file.write(script);
         }
-        file.write(jar.manifest("Main-Class: a.Main").printer("", "a/Main", "hello").bytes());
+        file.write(jar.manifest("Main-Class: a.Main")
+                .printer("", "a/Main", "hello")
+                .bytes());
         Path input = Files.write(folder.resolve("app.jar"), file.toByteArray());
         Files.setPosixFilePermissions(input, PosixFilePermissions.fromString("rwxr-x---"));
         Path output = optimize(input);
@@ -219,7 +222,8 @@ class ArchiveFormsTest {
         byte[] page = entry(optimized, "WEB-INF/classes/w/Page.class");
         assertThat(page).hasSizeLessThan(printer("w/Page", "page").length);
         Samples.write(folder.resolve("classes/w/Page.class"), page);
-        assertThat(java("-cp", folder.resolve("classes"), "w.Page").succeeds().out()).isEqualTo("page");
+        assertThat(java("-cp", folder.resolve("classes"), "w.Page").succeeds().out())
+                .isEqualTo("page");
         assertThat(entry(optimized, "WEB-INF/lib/keep-1.0.jar")).isEqualTo(app().bytes());
         assertThat(entry(optimized, "WEB-INF/lib/broken.jar")).isEqualTo(TEXT);
         assertThat(run.err())
@@ -245,10 +249,22 @@ class ArchiveFormsTest {
     void neverBreaksASignatureSilently() throws Exception {
         Path signed = app().write(folder.resolve("signed.jar"));
         Path keys = folder.resolve("keys.p12");
-        Run.of(Run.tool("keytool", "-genkeypair", "-keyalg", "EC", "-dname", "CN=test", "-alias", "key",
-                        "-keystore", keys, "-storepass", "secret"))
+        Run.of(Run.tool(
+                        "keytool",
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=test",
+                        "-alias",
+                        "key",
+                        "-keystore",
+                        keys,
+                        "-storepass",
+                        "secret"))
                 .succeeds();
-        Run.of(Run.tool("jarsigner", "-keystore", keys, "-storepass", "secret", signed, "key")).succeeds();
+        Run.of(Run.tool("jarsigner", "-keystore", keys, "-storepass", "secret", signed, "key"))
+                .succeeds();
 
         phin("optimize", signed).failsWith("signed.jar: is signed", "--strip-signatures");
         assertThat(folder.resolve("signed-optimized.jar")).doesNotExist();
@@ -259,7 +275,9 @@ class ArchiveFormsTest {
         assertThat(new String(entry(stripped, Samples.MANIFEST), UTF_8)).doesNotContain("Digest", "Name:");
 
         Path outer = app().add("lib/signed.jar", Files.readAllBytes(signed)).write(folder.resolve("outer.jar"));
-        assertThat(phin("optimize", outer, "--in-place", "--strip-signatures").succeeds().err())
+        assertThat(phin("optimize", outer, "--in-place", "--strip-signatures")
+                        .succeeds()
+                        .err())
                 .contains("lib/signed.jar: signed");
         assertThat(signed).hasBinaryContent(entry(outer, "lib/signed.jar"));
     }
@@ -295,7 +313,8 @@ class ArchiveFormsTest {
 
     @Test
     void takesPathsWithSpacesAndAccents() throws Exception {
-        assumeTrue(File.separatorChar == '\\' || System.getProperty("sun.jnu.encoding").equals("UTF-8"));
+        assumeTrue(File.separatorChar == '\\'
+                || System.getProperty("sun.jnu.encoding").equals("UTF-8"));
         assertOptimizedAndStarts(optimize(app().write(folder.resolve("mes données/é à.jar"))));
     }
 

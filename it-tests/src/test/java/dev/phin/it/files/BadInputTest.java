@@ -74,7 +74,8 @@ class BadInputTest {
 
     @Test
     void refusesAWrongChecksum() throws IOException {
-        byte[] jar = new Jar().stored("a/Main.class", printer("a/Main", "hello")).bytes();
+        byte[] jar =
+                new Jar().stored("a/Main.class", printer("a/Main", "hello")).bytes();
         jar[last(jar, "hello")] = 'j';
         assertRefused(jar, "a/Main.class is corrupt");
     }
@@ -163,7 +164,8 @@ class BadInputTest {
         for (int level = 0; level < 8; level++) {
             jar = new Jar().add("in.jar", jar).bytes();
         }
-        phin("optimize", Files.write(folder.resolve("bad.jar"), jar), "--in-place").succeeds();
+        phin("optimize", Files.write(folder.resolve("bad.jar"), jar), "--in-place")
+                .succeeds();
         assertRefusedInASmallHeap(new Jar().add("in.jar", jar).bytes(), "nested deeper than the limit of 8");
     }
 }

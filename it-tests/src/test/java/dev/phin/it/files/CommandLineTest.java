@@ -63,7 +63,8 @@ class CommandLineTest {
 
     @Test
     void aDryRunReportsWhatARealOneDoes() throws IOException {
-        Map<String, String> dry = json(phin("optimize", jar, "--dry-run", "--report", "-").succeeds().out());
+        Map<String, String> dry = json(
+                phin("optimize", jar, "--dry-run", "--report", "-").succeeds().out());
         assertThat(tree(folder)).containsExactly("app.jar");
 
         Path report = folder.resolve("reports/phin.json");
@@ -107,14 +108,21 @@ class CommandLineTest {
         "--include, *.jar, true, true"
     })
     void selects(String option, String pattern, boolean main, boolean other) throws IOException {
-        assertThat(phin("optimize", jar, "--in-place", option, pattern).succeeds().err()).doesNotContain("warning");
-        assertThat(entry(jar, "a/Main.class").length < printer("a/Main", "hello").length).isEqualTo(main);
-        assertThat(entry(jar, "b/Other.class").length < printer("b/Other", "x").length).isEqualTo(other);
+        assertThat(phin("optimize", jar, "--in-place", option, pattern)
+                        .succeeds()
+                        .err())
+                .doesNotContain("warning");
+        assertThat(entry(jar, "a/Main.class").length < printer("a/Main", "hello").length)
+                .isEqualTo(main);
+        assertThat(entry(jar, "b/Other.class").length < printer("b/Other", "x").length)
+                .isEqualTo(other);
     }
 
     @Test
     void warnsOfWhatHasNoEffect() {
-        assertThat(phin("optimize", jar, "-q", "--exclude", "Mian", "-cp", "gone.jar").succeeds().err())
+        assertThat(phin("optimize", jar, "-q", "--exclude", "Mian", "-cp", "gone.jar")
+                        .succeeds()
+                        .err())
                 .contains("'Mian' matches nothing", "gone.jar: not found");
     }
 
@@ -161,16 +169,24 @@ class CommandLineTest {
 
         try (ClassPath classPath = new ClassPath(paths)) {
             assertThat(classPath.warnings()).as("nothing is opened yet").isEmpty();
-            assertThat(classPath.find("c/D")).containsExactly(printer("c/D", "1"), printer("c/D", "2"), printer("c/D", "3"));
+            assertThat(classPath.find("c/D"))
+                    .containsExactly(printer("c/D", "1"), printer("c/D", "2"), printer("c/D", "3"));
             assertThat(classPath.find("../lib/c/D")).isEmpty();
             assertThat(classPath.warnings()).singleElement().asString().contains("a.jar");
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"run, 7599, 0, ''", "run, 7600, 0, near", "run, 8000, 0, near", "run, 8001, 3, over", "<clinit>, 9000, 0, note"})
+    @CsvSource({
+        "run, 7599, 0, ''",
+        "run, 7600, 0, near",
+        "run, 8000, 0, near",
+        "run, 8001, 3, over",
+        "<clinit>, 9000, 0, note"
+    })
     void checkDrawsTheLineWhereHotSpotDoes(String method, int size, int exit, String label) throws IOException {
-        Run run = phin("check", app().add("a/Big.class", large("a/Big", method, size)).write(jar));
+        Run run = phin(
+                "check", app().add("a/Big.class", large("a/Big", method, size)).write(jar));
         assertThat(run.exit()).isEqualTo(exit);
         assertThat(run.out().replaceAll("(?s) .*", "")).isEqualTo(label);
         assertThat(tree(folder)).containsExactly("app.jar");
@@ -178,7 +194,12 @@ class CommandLineTest {
 
     @Test
     void checkReportsAndAcceptsKnownCases() throws IOException {
-        app().add("lib.jar", new Jar().add("a/Big.class", large("a/Big", "run", 9001)).bytes()).write(jar);
+        app().add(
+                        "lib.jar",
+                        new Jar()
+                                .add("a/Big.class", large("a/Big", "run", 9001))
+                                .bytes())
+                .write(jar);
         assertThat(json(phin("check", jar, "--report", "-").out()))
                 .containsEntry("/failures", "1")
                 .containsEntry("/findings/0/location", jar + "!/lib.jar!/a/Big.class")

@@ -67,7 +67,8 @@ class DirectoriesTest {
         Path mine = write(folder.resolve("out/a/mine.txt"), new byte[] {7});
         phin("optimize", classes, "-o", folder.resolve("out")).succeeds();
         assertThat(mine).hasBinaryContent(new byte[] {7});
-        assertThat(tree(folder.resolve("out"))).containsExactly("a", "a/Main.class", "a/mine.txt", "a/notes.txt", "empty");
+        assertThat(tree(folder.resolve("out")))
+                .containsExactly("a", "a/Main.class", "a/mine.txt", "a/notes.txt", "empty");
     }
 
     @ParameterizedTest

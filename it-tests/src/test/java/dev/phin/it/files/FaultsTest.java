@@ -47,16 +47,17 @@ class FaultsTest {
         private Halfway() {}
 
         public static void main(String[] args) throws IOException {
-            new Optimizer(Options.defaults()).optimize(List.of(new Job(Path.of(args[0]), Path.of(args[1]))), (done, all) -> {
-                if (done == all / 2) {
-                    System.out.println("halfway");
-                    try {
-                        System.in.readAllBytes();
-                    } catch (IOException e) {
-                        throw new UncheckedIOException(e);
-                    }
-                }
-            });
+            new Optimizer(Options.defaults())
+                    .optimize(List.of(new Job(Path.of(args[0]), Path.of(args[1]))), (done, all) -> {
+                        if (done == all / 2) {
+                            System.out.println("halfway");
+                            try {
+                                System.in.readAllBytes();
+                            } catch (IOException e) {
+                                throw new UncheckedIOException(e);
+                            }
+                        }
+                    });
         }
     }
 

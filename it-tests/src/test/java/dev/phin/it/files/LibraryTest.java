@@ -20,7 +20,8 @@ class LibraryTest {
     Path folder;
 
     private String runExample(String name, Path... args) throws Exception {
-        String source = Arrays.stream(Files.readString(Path.of("../docs/library.md")).split("```(java)?"))
+        String source = Arrays.stream(
+                        Files.readString(Path.of("../docs/library.md")).split("```(java)?"))
                 .filter(block -> block.contains("public class " + name))
                 .findFirst()
                 .orElseThrow();
@@ -55,7 +56,9 @@ class LibraryTest {
         Optimizer optimizer = new Optimizer(Options.defaults());
         byte[] input = printer("a/Main", "hello");
         byte[] expected = optimizer.optimize(input).bytes();
-        assertThat(IntStream.range(0, 200).parallel().mapToObj(i -> optimizer.optimize(input).bytes()))
+        assertThat(IntStream.range(0, 200)
+                        .parallel()
+                        .mapToObj(i -> optimizer.optimize(input).bytes()))
                 .allSatisfy(bytes -> assertThat(bytes).isEqualTo(expected));
         assertThat(input).isEqualTo(printer("a/Main", "hello")).hasSizeGreaterThan(expected.length);
     }

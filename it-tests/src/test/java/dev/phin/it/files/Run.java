@@ -19,7 +19,8 @@ record Run(int exit, String out, String err) {
     static Run phin(Object... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int exit = Main.run(new PrintWriter(out), new PrintWriter(err), strings(args).toArray(String[]::new));
+        int exit = Main.run(
+                new PrintWriter(out), new PrintWriter(err), strings(args).toArray(String[]::new));
         return new Run(exit, out.toString(), err.toString());
     }
 

@@ -30,26 +30,31 @@ final class Samples {
 
     /** A class whose {@code main} prints the text. */
     static byte[] printer(String name, String text) {
-        return type(name, type -> method(type, "main", "([Ljava/lang/String;)V", code -> {
-            for (int i = 0; i < 50; i++) {
-                code.visitInsn(Opcodes.NOP);
-            }
-            code.visitFieldInsn(Opcodes.GETSTATIC, "java/lang/System", "out", "Ljava/io/PrintStream;");
-            code.visitLdcInsn(text);
-            code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, "java/io/PrintStream", "print", "(Ljava/lang/String;)V", false);
-        }));
+        return type(
+                name,
+                type -> method(type, "main", "([Ljava/lang/String;)V", code -> {
+                    for (int i = 0; i < 50; i++) {
+                        code.visitInsn(Opcodes.NOP);
+                    }
+                    code.visitFieldInsn(Opcodes.GETSTATIC, "java/lang/System", "out", "Ljava/io/PrintStream;");
+                    code.visitLdcInsn(text);
+                    code.visitMethodInsn(
+                            Opcodes.INVOKEVIRTUAL, "java/io/PrintStream", "print", "(Ljava/lang/String;)V", false);
+                }));
     }
 
     /** A class with one method of exactly this many bytes, nearly all of them calls. */
     static byte[] large(String name, String method, int size) {
-        return type(name, type -> method(type, method, "()V", code -> {
-            for (int i = 0; i < (size - 1) / 3; i++) {
-                code.visitMethodInsn(Opcodes.INVOKESTATIC, "java/lang/Thread", "onSpinWait", "()V", false);
-            }
-            for (int i = 0; i < (size - 1) % 3; i++) {
-                code.visitInsn(Opcodes.NOP);
-            }
-        }));
+        return type(
+                name,
+                type -> method(type, method, "()V", code -> {
+                    for (int i = 0; i < (size - 1) / 3; i++) {
+                        code.visitMethodInsn(Opcodes.INVOKESTATIC, "java/lang/Thread", "onSpinWait", "()V", false);
+                    }
+                    for (int i = 0; i < (size - 1) % 3; i++) {
+                        code.visitInsn(Opcodes.NOP);
+                    }
+                }));
     }
 
     private static byte[] type(String name, Consumer<ClassWriter> members) {
@@ -92,14 +97,19 @@ final class Samples {
 
     static List<String> names(Path jar) throws IOException {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
-            return Collections.list(zip.entries()).stream().map(ZipEntry::getName).toList();
+            return Collections.list(zip.entries()).stream()
+                    .map(ZipEntry::getName)
+                    .toList();
         }
     }
 
     /** Every file and directory below the root, hidden ones too. */
     static List<String> tree(Path root) throws IOException {
         try (Stream<Path> all = Files.walk(root)) {
-            return all.skip(1).map(path -> root.relativize(path).toString().replace('\\', '/')).sorted().toList();
+            return all.skip(1)
+                    .map(path -> root.relativize(path).toString().replace('\\', '/'))
+                    .sorted()
+                    .toList();
         }
     }
 
