@@ -1,0 +1,87 @@
+package dev.phin.it.bench;
+
+import com.sun.management.ThreadMXBean;
+import dev.phin.api.Optimizer;
+import dev.phin.api.Options;
+import dev.phin.api.Preset;
+import dev.phin.api.Report;
+import dev.phin.engine.Outcome;
+import dev.phin.ir.text.Names;
+import dev.phin.it.rig.Folders;
+import dev.phin.it.rig.Jdk;
+import dev.phin.it.rig.Sources;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How the optimizer's work grows when its input is ten times as large. Other load hardly disturbs what it measures. */
+final class Growth {
+    private static final ThreadMXBean THREAD = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    private static final long MEASURE_NANOS = 300_000_000;
+
+    /** Both sizes must get the same passes: so the first two split nothing, and the third splits all. */
+    private static final List<Options.Builder> SETTINGS = List.of(
+            Options.builder().splitLimit(65_535),
+            Options.builder().splitLimit(65_535).preset(Preset.SIZE),
+            Options.builder().splitLimit(300));
+
+    private record Cost(long nanos, long bytes) {}
+
+    private Growth() {}
+
+    static void run(Names names) throws IOException {
+        List<Shape> shapes = names.pick(Shape.ALL, Shape::name);
+        Table table = new Table("Grows in", "From", "Input", "Default", "Size preset", "Splitting");
+        for (Shape shape : shapes) {
+            Path small = build(shape, shape.usual());
+            Path large = build(shape, 10 * shape.usual());
+            List<Object> row = new ArrayList<>(List.of(shape.name(), shape.usual()));
+            row.add(Table.format("%.1fx", (double) Files.size(large) / Files.size(small)));
+            for (Options.Builder options : SETTINGS) {
+                Optimizer optimizer = new Optimizer(options.threads(1).build());
+                Cost after = measure(optimizer, large); // first, because it warms the JVM up the most
+                Cost before = measure(optimizer, small);
+                row.add(Table.format(
+                        "%.0fx time (%,d ms), %.0fx memory",
+                        (double) after.nanos / before.nanos, after.nanos / 1_000_000, (double) after.bytes / before.bytes));
+            }
+            table.row(row.toArray());
+        }
+    }
+
+    /** A class file, or a jar if the shape has many classes. */
+    private static Path build(Shape shape, int size) throws IOException {
+        Path folder = Folders.fresh("growth/" + shape.name() + "-" + size);
+        Path source = Files.writeString(folder.resolve("Sample.java"), shape.source().apply(size));
+        Path classes = Sources.compile(17, List.of(), List.of(source), folder.resolve("classes"));
+        if (Files.exists(classes.resolve("Sample.class"))) {
+            return classes.resolve("Sample.class");
+        }
+        Path jar = folder.resolve("sample.jar");
+        Jdk.RUNNING.tool("jar", "cf", jar, "-C", classes, ".").output();
+        return jar;
+    }
+
+    /** The least of several runs. */
+    private static Cost measure(Optimizer optimizer, Path input) throws IOException {
+        byte[] file = Files.readAllBytes(input);
+        long nanos = Long.MAX_VALUE;
+        long bytes = Long.MAX_VALUE;
+        for (long end = THREAD.getCurrentThreadCpuTime() + MEASURE_NANOS; THREAD.getCurrentThreadCpuTime() < end; ) {
+            long time = THREAD.getCurrentThreadCpuTime();
+            long allocated = THREAD.getCurrentThreadAllocatedBytes();
+            Report report = input.toString().endsWith(".class")
+                    ? optimizer.optimize(file).report()
+                    : optimizer.optimize(input, input.resolveSibling("optimized.jar"));
+            nanos = Math.min(nanos, THREAD.getCurrentThreadCpuTime() - time);
+            bytes = Math.min(bytes, THREAD.getCurrentThreadAllocatedBytes() - allocated);
+            if (!report.problems().isEmpty() || report.count(Outcome.ERROR) + report.count(Outcome.UNSUPPORTED) > 0) {
+                throw new IllegalStateException("Phin gave up on " + input + ": " + report.problems() + report.methods());
+            }
+        }
+        return new Cost(nanos, bytes);
+    }
+}

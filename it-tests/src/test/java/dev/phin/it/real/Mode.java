@@ -1,0 +1,60 @@
+package dev.phin.it.real;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.phin.api.Optimizer;
+import dev.phin.api.Options;
+import dev.phin.api.Preset;
+import dev.phin.api.Report;
+import dev.phin.engine.Outcome;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The ways in which real code is optimized. Under self-check every method is written anew, smaller or not. */
+enum Mode {
+    ROUNDTRIP(Options.builder().selfCheck(true).passes(List.of())),
+    DEFAULT(Options.builder().selfCheck(true)),
+    SIZE(Options.builder().selfCheck(true).preset(Preset.SIZE)),
+    SPLIT(Options.builder().selfCheck(true).splitLimit(100));
+
+    /** HotSpot does not compile such a method, and rewriting it could change which lock it releases. */
+    private static final String UNPAIRED_LOCKS = "its locks do not pair up";
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final Options options;
+
+    Mode(Options.Builder options) {
+        this.options = options.stripSignatures(true).build();
+    }
+
+    /** All of them, or those that {@code -Dreal.modes=default,split} names. */
+    static List<Mode> chosen() {
+        String names = System.getProperty("real.modes", "").toUpperCase(Locale.ROOT);
+        return names.isEmpty()
+                ? List.of(values())
+                : Stream.of(names.split(",")).map(Mode::valueOf).toList();
+    }
+
+    Options.Builder options() {
+        return options.toBuilder();
+    }
+
+    /** Optimizes, and requires that no class or method was left alone for a poor reason. */
+    static Report optimize(Options.Builder options, Path input, Path output) throws IOException {
+        Report report = new Optimizer(options.build()).optimize(input, output);
+        assertThat(report.problems()).as("classes that were copied").isEmpty();
+        assertThat(report.methods().stream().filter(Mode::isFault).map(m -> m.pattern() + ": " + m.result().detail()))
+                .as("methods that were kept")
+                .isEmpty();
+        return report;
+    }
+
+    private static boolean isFault(Report.Method method) {
+        Outcome outcome = method.result().outcome();
+        return outcome == Outcome.ERROR
+                || (outcome == Outcome.UNSUPPORTED && !method.result().detail().equals(UNPAIRED_LOCKS));
+    }
+}
