@@ -156,6 +156,8 @@ final class FrameInference extends Dataflow {
             }
             if (instruction.getOpcode() == Subroutines.RETURN_CHECK && reached.get(at)) {
                 list.set(instruction, new InsnNode(Opcodes.NOP));
+            } else if (instruction instanceof Subroutines.Call && reached.get(at)) {
+                list.set(instruction, new InsnNode(Opcodes.ACONST_NULL));
             }
         }
     }
