@@ -15,10 +15,10 @@ import dev.phin.stack.Prices;
 /** Guesses at what lowering will spend on keeping values, which {@link Prices} leaves out. */
 final class Costs {
     /** Clearing a slot that Phin has put a reference in, scaled by how often that is needed. */
-    private static final int CLEARING = 2;
+    private static final int CLEARING = 1;
 
     /** Methods up to this size seldom have more than four slots. */
-    private static final int SMALL_METHOD = 60;
+    private static final int SMALL_METHOD = 100;
 
     private Costs() {}
 

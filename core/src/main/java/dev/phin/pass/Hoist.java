@@ -243,7 +243,7 @@ final class Hoist implements Pass {
             for (Inst member : row) {
                 cost += Costs.isStacked(member) ? local : -Prices.LOCAL;
             }
-            return cost;
+            return cost + 1; // the result also gets in the way of the branch's operands
         }
 
         private static Inst after(Inst inst) {

@@ -32,6 +32,7 @@ public final class Passes {
             "simplify",
             "string-builder",
             "array-init",
+            "lower-switch",
             "dce",
             "hoist",
             "sink",

@@ -116,7 +116,7 @@ final class Sink implements Pass {
                 return deeper;
             }
             TailMerge merge = new TailMerge(group, depth, forSize);
-            if (merge.gain() <= deeper || makesIrreducible(merge.tails())) {
+            if (merge.gain() <= deeper || harmsLoop(merge)) {
                 return deeper;
             }
             merges.subList(known, merges.size()).clear();
@@ -147,8 +147,12 @@ final class Sink implements Pass {
             return parts;
         }
 
-        /** Joining a way into a loop with a way around it gives the loop a second entry, unless it had just that one. */
-        private boolean makesIrreducible(List<Tail> tails) {
+        /**
+         * Joining a way into a loop with a way around it gives the loop a second entry, unless it had just that one. And
+         * phis there cannot stay on the stack.
+         */
+        private boolean harmsLoop(TailMerge merge) {
+            List<Tail> tails = merge.tails();
             List<Edge> edges = tails.get(0).row(0).block().edges();
             for (int i = 0; i < edges.size(); i++) {
                 loops = loops == null ? new Loops(function) : loops;
@@ -160,7 +164,7 @@ final class Sink implements Pass {
                 for (Edge edge : back == 0 ? List.<Edge>of() : edges.get(i).target().predecessors()) {
                     entries += loops.isBackEdge(edge) ? 0 : 1;
                 }
-                if (back > 0 && back < tails.size() && entries > tails.size() - back) {
+                if (back > 0 && back < tails.size() && (entries > tails.size() - back || merge.movesOperands())) {
                     return true;
                 }
             }

@@ -33,6 +33,7 @@ final class TailMerge {
     private final Function function;
     private List<Tail> tails;
     private int gain;
+    private int operandPhis;
 
     /** By column: the type of its phi, or null if it needs none. */
     private final @Nullable Type[] phis;
@@ -58,6 +59,11 @@ final class TailMerge {
 
     List<Tail> tails() {
         return tails;
+    }
+
+    /** Do the tails have to pass operands that they now use themselves? */
+    boolean movesOperands() {
+        return operandPhis > 0;
     }
 
     private Column column(int index) {
@@ -100,15 +106,23 @@ final class TailMerge {
         return true;
     }
 
-    /** A lock must pair, a divisor may be what keeps a division from throwing, and the JIT needs constant handles. */
+    /**
+     * A lock must pair, {@code iinc} takes only a constant, a divisor may be what keeps a division from throwing, and the
+     * JIT needs constant handles.
+     */
     private static boolean mustBeShared(Column column) {
         if (!(column.user instanceof Inst user)) {
             return column.value.type().isReference() && Edits.feedsMonitor(column.target());
         }
         Op op = user.op();
         return op == Op.MONITOR_EXIT
+                || (isIncrement(user) && column.index == 1)
                 || ((op == Op.DIV || op == Op.REM) && column.index == 1)
                 || (op == Op.INVOKE_VIRTUAL && user.member().owner().startsWith("java/lang/invoke/"));
+    }
+
+    private static boolean isIncrement(Inst inst) {
+        return (inst.op() == Op.ADD || inst.op() == Op.SUB) && inst.variable() != null && inst.operand(1) instanceof Literal;
     }
 
     /** Nobody can tell when an exception of the JDK is allocated, so that may wait until its constructor is called. */
@@ -157,9 +171,14 @@ final class TailMerge {
                 hasPhis = true;
                 if (commonVariable(c) != null) {
                     perTail += Prices.LOCAL;
-                } else if (!onlyPhisBelow) {
-                    once += Costs.store(column.value.type(), function) + Costs.local(function);
+                    continue;
                 }
+                if (!onlyPhisBelow) {
+                    // One word can be swapped into place; more need slots.
+                    boolean swaps = operandPhis == 0 && column.value.type().size() == 1 && column.index == 1 && leftmost[column.row];
+                    once += swaps ? 1 : Costs.store(column.value.type(), function) + Costs.local(function);
+                }
+                operandPhis++;
             } else {
                 hasPhis = true;
             }
@@ -195,7 +214,7 @@ final class TailMerge {
             }
         }
         tails = paying;
-        return hasLeader ? total : total - perTail;
+        return paying.size() < 2 ? 0 : hasLeader ? total : total - perTail;
     }
 
     private @Nullable Variable commonVariable(int column) {
