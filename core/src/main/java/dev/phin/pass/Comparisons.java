@@ -1,7 +1,9 @@
 package dev.phin.pass;
 
 import dev.phin.analysis.Range;
+import dev.phin.ir.Block;
 import dev.phin.ir.Condition;
+import dev.phin.ir.Edge;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
@@ -21,7 +23,10 @@ final class Comparisons {
         }
         Condition condition = mirrored ? branch.condition().mirror() : branch.condition();
         if (!literal.isInt()) {
-            return mirrored && literal.isZero() ? set(branch, condition, x, literal, 1) : 0;
+            if (!literal.isZero()) {
+                return 0;
+            }
+            return mirrored ? set(branch, condition, x, literal, 1) : skipNullTest(branch, x);
         }
         int c = literal.asInt();
         int saved = byRange(branch, condition, x, c);
@@ -38,14 +43,40 @@ final class Comparisons {
         return saved + simplify(branch);
     }
 
+    /** In {@code x != null && x instanceof T} the second test does for both. */
+    private static int skipNullTest(Inst branch, Value x) {
+        boolean nullFirst = branch.condition() == Condition.EQ;
+        Edge ifNull = branch.block().edge(nullFirst ? 0 : 1);
+        Block next = branch.block().edge(nullFirst ? 1 : 0).target();
+        Inst test = next.terminator();
+        boolean isImplied = test.op() == Op.IF
+                && isEquality(test.condition())
+                && next.params().isEmpty()
+                && next.predecessors().size() == 1
+                && test.operand(0) instanceof Inst check
+                && check.op() == Op.INSTANCE_OF
+                && check.operand(0) == x
+                && check == next.first()
+                && check.next() == test
+                && test.operand(1) instanceof Literal zero
+                && zero.isZero()
+                && next.edge(test.condition() == Condition.EQ ? 0 : 1).sameAs(ifNull);
+        return isImplied ? decide(branch, !nullFirst) : 0;
+    }
+
+    /** Leaves a test of constants, which cleaning up then removes. */
+    private static int decide(Inst branch, boolean holds) {
+        Literal zero = Literal.of(0);
+        return set(branch, holds ? Condition.EQ : Condition.NE, zero, zero, 1);
+    }
+
     private static int byRange(Inst branch, Condition condition, Value x, int c) {
         Range range = Range.of(x);
         boolean atMin = condition.test(range.min(), c);
         boolean atMax = condition.test(range.max(), c);
         boolean within = c >= range.min() && c <= range.max();
         if (atMin == atMax && (!within || atMin == condition.test(c, c))) {
-            Literal zero = Literal.of(0);
-            return set(branch, atMin ? Condition.EQ : Condition.NE, zero, zero, 1);
+            return decide(branch, atMin);
         }
         if (c != 0 && range.isWithin(Range.BOOLEAN)) {
             return set(branch, atMin ? Condition.EQ : Condition.NE, x, Literal.of(0), price(c));

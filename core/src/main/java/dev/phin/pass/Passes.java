@@ -11,6 +11,7 @@ public final class Passes {
     private static final List<Pass> BUILT_IN = List.of(
             new SimplifyCfg(),
             new Dce(),
+            new LoopBound(),
             new Hoist(),
             new Sink(),
             new Inline(),
@@ -39,6 +40,7 @@ public final class Passes {
             "fold-boolean",
             "lower-switch",
             "dce",
+            "loop-bound",
             "simplify-cfg");
 
     private static final List<String> SIZE_ORDER = DEFAULT_ORDER;
