@@ -1,0 +1,98 @@
+package dev.phin.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.phin.ir.Block;
+import dev.phin.ir.Function;
+import dev.phin.pass.Context;
+import dev.phin.pass.Pass;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.objectweb.asm.tree.MethodNode;
+
+class FallbackTest {
+    private static byte[] input;
+
+    @BeforeAll
+    static void compile(@TempDir Path folder) throws IOException {
+        input = Fixtures.compile(folder, "Two", """
+                class Two {
+                    static String first(Object o) { String text = o.toString(); return text; }
+                    static String second(Object o) { String text = o.toString(); return text; }
+                }
+                """);
+    }
+
+    private static Pass onFirst(Consumer<Function> edit) {
+        return new Pass() {
+            @Override
+            public String name() {
+                return "faulty";
+            }
+
+            @Override
+            public String description() {
+                return "damages one method";
+            }
+
+            @Override
+            public void run(Function function, Context context) {
+                if (function.name().equals("first")) {
+                    edit.accept(function);
+                }
+            }
+        };
+    }
+
+    private static final Pass THROWS = onFirst(function -> {
+        throw new IllegalStateException("gave up");
+    });
+
+    /** Valid as IR, but it returns an Object where a String is due. */
+    private static final Pass MISTYPES = onFirst(function -> {
+        Block entry = function.entry();
+        entry.terminator().setOperand(0, entry.params().get(0));
+    });
+
+    @Test
+    void methodIsKeptWhenAPassThrows() {
+        assertOnlyFirstIsKept(Fixtures.optimize(input, false, THROWS), "the pass faulty failed: gave up");
+    }
+
+    @Test
+    void methodIsKeptWhenItWouldNotVerify() {
+        assertOnlyFirstIsKept(Fixtures.optimize(input, false, MISTYPES), "java/lang/String");
+    }
+
+    @Test
+    void selfCheckFailsInstead() {
+        for (Pass pass : List.of(THROWS, MISTYPES)) {
+            assertThatThrownBy(() -> Fixtures.optimize(input, true, pass))
+                    .isInstanceOf(SelfCheckException.class)
+                    .hasMessageStartingWith("Two.first(");
+        }
+    }
+
+    @Test
+    void methodThatGainsNothingIsKept() {
+        ClassResult again = Fixtures.optimize(Fixtures.optimize(input, false).bytes(), false);
+
+        assertThat(again.methods()).extracting(MethodResult::outcome).containsOnly(Outcome.NO_GAIN);
+    }
+
+    private static void assertOnlyFirstIsKept(ClassResult result, String reason) {
+        assertThat(result.methods())
+                .extracting(MethodResult::outcome)
+                .containsExactly(Outcome.NO_GAIN, Outcome.ERROR, Outcome.REWRITTEN);
+        assertThat(result.methods().get(1).detail()).contains(reason);
+        List<MethodNode> methods = Fixtures.read(result.bytes()).methods;
+        assertThat(Fixtures.spell(methods.get(1))).isEqualTo("aload_0 invokevirtual astore_1 aload_1 areturn");
+        assertThat(Fixtures.spell(methods.get(2))).isEqualTo("aload_0 invokevirtual areturn");
+    }
+}

@@ -1,0 +1,69 @@
+package dev.phin.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodNode;
+
+class LoweringTest {
+    private static final Pattern EXPECTATION = Pattern.compile("(?: *//> .*\n)+");
+
+    @TestFactory
+    Stream<DynamicTest> shapes(@TempDir Path folder) throws IOException {
+        String source;
+        try (InputStream in = getClass().getResourceAsStream("/lowering/Shapes.java")) {
+            source = new String(in.readAllBytes(), UTF_8);
+        }
+        List<String> expected = EXPECTATION
+                .matcher(source)
+                .results()
+                .map(match -> match.group().replaceAll("\\s*//> ", " ").strip())
+                .toList();
+        byte[] optimized = Fixtures.optimize(Fixtures.compile(folder, "Shapes", source), true).bytes();
+        List<MethodNode> methods = Fixtures.read(optimized).methods;
+        assertThat(methods).hasSameSizeAs(expected);
+        return IntStream.range(0, methods.size())
+                .mapToObj(i -> dynamicTest(
+                        methods.get(i).name,
+                        () -> assertThat(Fixtures.spell(methods.get(i))).isEqualTo(expected.get(i))));
+    }
+
+    @Test
+    void linesAndNamesFollowTheCode(@TempDir Path folder) throws IOException {
+        String source = """
+                class Sums {
+                    static int sum(int[] cells) {
+                        int unused = 7;
+                        int total = 0;
+                        for (int i = 0; i < cells.length; i++) {
+                            total += cells[i];
+                        }
+                        return total;
+                    }
+                }
+                """;
+        byte[] optimized = Fixtures.optimize(Fixtures.compile(folder, "Sums", source), true).bytes();
+        MethodNode sum = Fixtures.read(optimized).methods.get(1);
+
+        assertThat(sum.localVariables)
+                .extracting(variable -> variable.name + variable.index)
+                .containsExactlyInAnyOrder("cells0", "total1", "i2");
+        assertThat(Arrays.stream(sum.instructions.toArray()).filter(LineNumberNode.class::isInstance))
+                .extracting(node -> ((LineNumberNode) node).line)
+                .containsExactly(5, 6, 5, 8);
+    }
+}
