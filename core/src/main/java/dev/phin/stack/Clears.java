@@ -46,15 +46,11 @@ final class Clears {
 
     static void insert(Method method) {
         for (Local local : method.locals) {
-            if (local.web != null && (local.hasRelease || isDirtying(local))) {
+            if (local.web != null && (local.hasRelease || local.isTransient)) {
                 new Clears(method).run();
                 return;
             }
         }
-    }
-
-    private static boolean isDirtying(Local local) {
-        return local.isTransient && (!local.isParameter || local.variable != null);
     }
 
     private void run() {
@@ -69,7 +65,7 @@ final class Clears {
         @Nullable Object[] holders = new Object[method.slots];
         for (Local parameter : method.parameters()) {
             holders[parameter.slot()] = parameter;
-            dirtyIn[0].set(parameter.slot(), isDirtying(parameter));
+            dirtyIn[0].set(parameter.slot(), parameter.isTransient);
         }
         holdersIn[0] = holders;
         for (boolean changed = true; changed; ) {

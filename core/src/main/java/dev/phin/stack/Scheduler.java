@@ -62,7 +62,10 @@ final class Scheduler {
     private void survey(Chunk chunk) {
         time++;
         for (Param param : paramsOf(chunk)) {
-            define(param, chunk).isParameter = chunk.index == 0;
+            Local local = define(param, chunk);
+            local.isParameter = chunk.index == 0;
+            // Only a helper can be passed what the input kept on the stack.
+            local.isTransient &= !local.isParameter || (method.function.origin() != null && !param.isReceiver());
         }
         for (Inst inst : chunk.body) {
             time++;
