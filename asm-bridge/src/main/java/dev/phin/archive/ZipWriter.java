@@ -31,6 +31,8 @@ final class ZipWriter implements Closeable {
     private static final int CENTRAL_HEADER = 46;
     private static final int FLAGS = 6;
     private static final int TIME = 10;
+    private static final int OFFSET = 42;
+    private static final long IN_ZIP64 = 0xffffffffL;
     private static final int UTF8_FLAG = 8;
     private static final long ANY_TIME = 1_000_000_000_000L;
 
@@ -76,7 +78,7 @@ final class ZipWriter implements Closeable {
         copy.setCompressedSize(content == null ? original.getCompressedSize() : content.storedSize);
         copy.setCrc(content == null ? original.getCrc() : content.crc);
 
-        out.next = new Stamp(original, ZipLong.getValue(local, TIME));
+        out.next = new Stamp(original, ZipLong.getValue(local, TIME), zip.getBytesWritten());
         stamps.add(out.next);
         try (InputStream data = content == null
                 ? reader.stream(original.getDataOffset(), original.getCompressedSize())
@@ -98,6 +100,10 @@ final class ZipWriter implements Closeable {
         int at = 0;
         for (Stamp stamp : stamps) {
             stamp.apply(directory, at + 2, at + CENTRAL_HEADER);
+            if (ZipLong.getValue(directory, at + OFFSET) != IN_ZIP64) {
+                // Given two entries that are equal in every way, Commons Compress points both at the second.
+                ZipLong.putLong(stamp.offset, directory, at + OFFSET);
+            }
             at += CENTRAL_HEADER
                     + ZipShort.getValue(directory, at + 28)
                     + ZipShort.getValue(directory, at + 30)
@@ -137,7 +143,7 @@ final class ZipWriter implements Closeable {
         }
     }
 
-    private record Stamp(ZipArchiveEntry original, long time) {
+    private record Stamp(ZipArchiveEntry original, long time, long offset) {
         /** A central header has the fields of a local one, two bytes further on. */
         void apply(byte[] headers, int header, int name) {
             if (original.getGeneralPurposeBit().usesUTF8ForNames()) {

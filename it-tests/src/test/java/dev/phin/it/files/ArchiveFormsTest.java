@@ -136,11 +136,18 @@ class ArchiveFormsTest {
         Path input = new Jar()
                 .manifest("Main-Class: a.Main")
                 .printer("", "a/Main", "first")
+                .add("twin.txt", TEXT)
+                .add("twin.txt", TEXT)
                 .printer("", "a/Main", "hello")
                 .write(folder.resolve("app.jar"));
         Path output = optimize(input);
         assertThat(names(output)).isEqualTo(names(input));
         assertOptimizedAndStarts(output);
+        try (ZipFile zip = ZipFile.builder().setPath(output).get()) {
+            assertThat(Collections.list(zip.getEntries()))
+                    .extracting(ZipArchiveEntry::getLocalHeaderOffset)
+                    .doesNotHaveDuplicates();
+        }
     }
 
     @Test
