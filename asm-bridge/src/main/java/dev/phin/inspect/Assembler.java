@@ -33,8 +33,8 @@ public final class Assembler {
     /**
      * Reads and verifies the classes of a text. Each knows of the classes in the index.
      *
-     * @throws SyntaxException if it is not IR
-     * @throws InvalidIrException if a function breaks a rule
+     * @throws dev.phin.ir.text.SyntaxException if it is not IR
+     * @throws dev.phin.analysis.InvalidIrException if a function breaks a rule
      */
     public static List<ClassUnit> read(String text, Names names, ClassIndex index) {
         // A class's hierarchy needs its declarations, which only reading it reveals.
