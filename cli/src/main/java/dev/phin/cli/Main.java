@@ -57,6 +57,7 @@ public final class Main implements CommandLine.IExecutionExceptionHandler, Comma
 
     private Main() {}
 
+    @SuppressWarnings("DefaultCharset") // A terminal expects the encoding of its platform.
     public static void main(String[] args) {
         System.exit(run(new PrintWriter(System.out, true), new PrintWriter(System.err, true), args));
     }
