@@ -1,12 +1,12 @@
 package dev.phin.it.bench;
 
 import com.sun.management.ThreadMXBean;
+import dev.phin.api.Job;
 import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
 import dev.phin.api.Preset;
 import dev.phin.api.Report;
 import dev.phin.engine.Outcome;
-import dev.phin.ir.text.Names;
 import dev.phin.it.rig.Folders;
 import dev.phin.it.rig.Jdk;
 import dev.phin.it.rig.Sources;
@@ -15,7 +15,10 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** How the optimizer's work grows when its input is ten times as large. Other load hardly disturbs what it measures. */
 final class Growth {
@@ -28,12 +31,16 @@ final class Growth {
             Options.builder().splitLimit(65_535).preset(Preset.SIZE),
             Options.builder().splitLimit(300));
 
-    private record Cost(long nanos, long bytes) {}
+    private record Cost(long nanos, long bytes) {
+        Cost minus(Cost other) {
+            return new Cost(nanos - other.nanos, bytes - other.bytes);
+        }
+    }
 
     private Growth() {}
 
-    static void run(Names names) throws IOException {
-        List<Shape> shapes = names.pick(Shape.ALL, Shape::name);
+    static void run(Choice choice) throws IOException {
+        List<Shape> shapes = choice.pick(Shape.ALL, Shape::name);
         Table table = new Table("Grows in", "From", "Input", "Default", "Size preset", "Splitting");
         for (Shape shape : shapes) {
             Path small = build(shape, shape.usual());
@@ -70,18 +77,40 @@ final class Growth {
         byte[] file = Files.readAllBytes(input);
         long nanos = Long.MAX_VALUE;
         long bytes = Long.MAX_VALUE;
-        for (long end = THREAD.getCurrentThreadCpuTime() + MEASURE_NANOS; THREAD.getCurrentThreadCpuTime() < end; ) {
-            long time = THREAD.getCurrentThreadCpuTime();
-            long allocated = THREAD.getCurrentThreadAllocatedBytes();
+        for (long spent = 0; spent < MEASURE_NANOS; spent += nanos) {
+            Map<Long, Cost> before = costByThread();
+            Map<Long, Cost> after = new HashMap<>();
             Report report = input.toString().endsWith(".class")
                     ? optimizer.optimize(file).report()
-                    : optimizer.optimize(input, input.resolveSibling("optimized.jar"));
-            nanos = Math.min(nanos, THREAD.getCurrentThreadCpuTime() - time);
-            bytes = Math.min(bytes, THREAD.getCurrentThreadAllocatedBytes() - allocated);
+                    : optimizer.optimize(List.of(new Job(input, input.resolveSibling("out.jar"))), (done, all) -> {
+                        if (done == all) { // the worker is about to end
+                            after.putAll(costByThread());
+                        }
+                    });
+            after.putAll(costByThread());
+            before.keySet().retainAll(after.keySet());
+            Cost cost = sum(after.values()).minus(sum(before.values()));
+            nanos = Math.min(nanos, cost.nanos);
+            bytes = Math.min(bytes, cost.bytes);
             if (!report.problems().isEmpty() || report.count(Outcome.ERROR) + report.count(Outcome.UNSUPPORTED) > 0) {
                 throw new IllegalStateException("Phin gave up on " + input + ": " + report.problems() + report.methods());
             }
         }
         return new Cost(nanos, bytes);
+    }
+
+    private static Map<Long, Cost> costByThread() {
+        Map<Long, Cost> costs = new HashMap<>();
+        for (long id : THREAD.getAllThreadIds()) {
+            costs.put(id, new Cost(THREAD.getThreadCpuTime(id), THREAD.getThreadAllocatedBytes(id)));
+        }
+        costs.values().removeIf(cost -> cost.nanos < 0 || cost.bytes < 0); // it ended meanwhile
+        return costs;
+    }
+
+    private static Cost sum(Collection<Cost> costs) {
+        return new Cost(
+                costs.stream().mapToLong(Cost::nanos).sum(),
+                costs.stream().mapToLong(Cost::bytes).sum());
     }
 }

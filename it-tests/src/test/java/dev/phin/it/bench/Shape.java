@@ -29,7 +29,7 @@ record Shape(String name, int usual, IntFunction<String> source) {
             method("cases", 200, n -> "while (a > 0) { switch (call(a, b)) {"
                     + each(n, "case #: b = call(b, #); a--; break;") + "default: a -= 2; } }"),
             method("returns", 300, n -> "switch (a) {" + each(n, "case # * 7: return call(b, # % 50);") + "}"),
-            method("states", 200, n -> "int s = 0; while (s >= 0) { switch (s) {"
+            method("states", 150, n -> "int s = 0; while (s >= 0) { switch (s) {"
                     + each(n, "case #: s = call(a, b) > 0 ? # + 1 : # / 2; break;") + "default: s = -1; } }"),
             method("elements", 500, n -> "log(new int[] {" + each(n, "# * 31,") + "});"),
             method("appends", 300, n -> "StringBuilder s = new StringBuilder();" + each(n, "s.append(\"k\").append(a);") + "log(s);"),

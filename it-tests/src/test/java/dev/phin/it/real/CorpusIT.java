@@ -26,7 +26,7 @@ class CorpusIT {
         Pattern chosen = Pattern.compile(System.getProperty("real.jars", ""));
         Map<Library, Linking> originals = new HashMap<>();
         List<DynamicTest> tests = new ArrayList<>();
-        for (Library library : Maven.fetchList("corpus.txt")) {
+        for (Library library : Maven.fetchLists("corpus-old.txt", "corpus.txt")) {
             for (Mode mode : chosen.matcher(library.name()).find() ? Mode.chosen() : List.<Mode>of()) {
                 tests.add(test(library, mode, "", originals));
                 if (!library.dependencies().isEmpty()) {

@@ -64,15 +64,19 @@ public final class Maven {
         }
     }
 
-    /** The libraries of a file among the test resources: one a line, with comments after {@code #}. */
-    public static List<Library> fetchList(String resource) {
-        try (Stream<String> lines = Files.lines(Folders.RESOURCES.resolve(resource))) {
-            return fetch(lines.map(line -> line.replaceFirst("#.*", "").strip())
-                    .filter(line -> !line.isEmpty())
-                    .toList());
+    /** The libraries in files among the test resources: one a line, between lines of comment. */
+    public static List<Library> fetchLists(String... resources) {
+        List<String> lines = new ArrayList<>();
+        try {
+            for (String resource : resources) {
+                lines.addAll(Files.readAllLines(Folders.RESOURCES.resolve(resource)));
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        return fetch(lines.stream()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .toList());
     }
 
     private static Optional<Library> known(String library) throws IOException {

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** The names on the command line, which pick what a benchmark runs. */
-record Names(List<String> given) {
+record Choice(List<String> given) {
 
     /** Those that are named, or all if none of them is. */
     <T> List<T> pick(List<T> all, Function<T, String> name) {
