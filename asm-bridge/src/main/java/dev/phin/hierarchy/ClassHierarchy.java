@@ -40,6 +40,7 @@ public final class ClassHierarchy implements Hierarchy {
     private final ClassNode node;
     private final Supertypes types;
     private final Assignability assignability;
+    private boolean hasDoubtfulFrames;
 
     public ClassHierarchy(ClassNode node, ClassIndex index) {
         this.node = node;
@@ -50,6 +51,16 @@ public final class ClassHierarchy implements Hierarchy {
     /** The verifier fills this from the input's methods; {@link #verifiesAs} answers from it. */
     public Assignability assignability() {
         return assignability;
+    }
+
+    /** The verifier calls this when it has to infer the types of one of the input's methods. */
+    public void doubtFrames() {
+        hasDoubtfulFrames = true;
+    }
+
+    @Override
+    public boolean hasDoubtfulFrames() {
+        return hasDoubtfulFrames;
     }
 
     @Override

@@ -20,14 +20,11 @@ public final class ClassVerifier {
     private final Subject subject;
     private final ClassHierarchy hierarchy;
     private final Evidence evidence;
-    /** Does the JVM infer this class's types instead of checking its frames? */
-    private boolean inferred;
 
     public ClassVerifier(ClassNode node, ClassIndex index) {
         subject = new Subject(node);
         hierarchy = new ClassHierarchy(node, index);
         evidence = new Evidence(node.name, hierarchy);
-        inferred = subject.version < Opcodes.V1_6;
     }
 
     /** The answers to {@link Hierarchy#verifiesAs} are complete once every input method has been checked. */
@@ -51,7 +48,7 @@ public final class ClassVerifier {
             TypeChecker.check(subject, code, evidence.learning);
             return true;
         }
-        inferred = true;
+        hierarchy.doubtFrames();
         code.current = -1;
         code.require(FrameInference.localsUsed(subject, code) <= method.maxLocals, "a local is beyond max_locals");
         for (int i = 0; i < code.size; i++) { // that verifier checks the operands of dead code too
@@ -89,7 +86,7 @@ public final class ClassVerifier {
         Code code = new Code(method);
         TypeChecker.check(subject, code, evidence.proving);
         Operands.checkTables(subject, code);
-        if (inferred) {
+        if (subject.version < Opcodes.V1_6 || hierarchy.hasDoubtfulFrames()) {
             for (String name : mergeLoads(code)) {
                 if (!hierarchy.assignability().isLoaded(name)) {
                     throw code.error("merging a slot would load " + name + ", which the input did not need");

@@ -56,9 +56,13 @@ public final class ClassUnit {
         return (access & Access.INTERFACE) != 0;
     }
 
-    /** Without frames the verifier infers types, and loads classes wherever two of them meet. */
     public boolean hasFrames() {
         return version >= 50;
+    }
+
+    /** Might the verifier infer types instead of checking frames? It then loads classes wherever two of them meet. */
+    public boolean isInferred() {
+        return !hasFrames() || hierarchy.hasDoubtfulFrames();
     }
 
     public Hierarchy hierarchy() {

@@ -84,7 +84,7 @@ public final class Demands {
         Hierarchy hierarchy = owner.hierarchy();
         for (Value value : values) {
             Type type = value.type();
-            boolean loads = !owner.hasFrames() && type.kind() != Type.Kind.NULL && !hierarchy.isPlatform(type.name());
+            boolean loads = owner.isInferred() && type.kind() != Type.Kind.NULL && !hierarchy.isPlatform(type.name());
             if (loads || !type.verifiesAs(demand, hierarchy)) {
                 return null;
             }

@@ -49,6 +49,11 @@ public interface Hierarchy {
         return Answer.UNKNOWN;
     }
 
+    /** Might the JVM reject the frames of the class being optimized? At version 50 it then infers all its types. */
+    default boolean hasDoubtfulFrames() {
+        return false;
+    }
+
     /**
      * Will the verifier take a {@code from} where it wants a {@code to}, loading no class that it did not load for the
      * input? Both are internal names or array descriptors.

@@ -168,7 +168,7 @@ final class Slots {
             Slot slot = slots.get(index);
             slot.taken.addAll(web.ranges);
             slot.isReserved = web.reservedAs != null;
-            if (slot.references == null && !method.function.owner().hasFrames()) {
+            if (slot.references == null && method.function.owner().isInferred()) {
                 slot.references = references(web);
             }
         }
