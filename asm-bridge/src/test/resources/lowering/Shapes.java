@@ -162,4 +162,21 @@ class Shapes {
         return (a + 2) * 100.0;
     }
     //> lload_0 iconst_2 i2l ladd l2d bipush i2d dmul dreturn
+
+    static int handlerGetsEachConstantInTurn(int[] cells, Runnable task) {
+        int state = 1;
+        try {
+            task.run();
+            state = 0;
+            if (cells[0] > cells[1]) {
+                state = 1;
+                task.run();
+            }
+            return 2;
+        } catch (RuntimeException e) {
+            return state;
+        }
+    }
+    //> aload_1 iconst_1 istore_2 invokeinterface aload_0 iconst_0 iconst_0 istore_2 iaload aload_0 iconst_1 iaload
+    //> if_icmple aload_1 iconst_1 istore_2 invokeinterface iconst_2 ireturn pop iload_2 ireturn
 }

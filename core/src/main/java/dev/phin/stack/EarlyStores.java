@@ -25,6 +25,7 @@ final class EarlyStores {
     private final Method method;
     private final LiveRanges liveRanges;
     private final int budget;
+    private int rivalsSeen;
     private @Nullable Dominators dominators;
     private @Nullable Chunk[] chunkOf = {};
 
@@ -105,9 +106,9 @@ final class EarlyStores {
             for (List<Move> group : groups.values()) {
                 boolean isWorthTrying = grouping == Grouping.PLACE
                         ? group.get(0).link.isCritical()
-                        : group.size() > 1 && liveRanges.visits() < budget;
+                        : group.size() > 1 && liveRanges.visits() + rivalsSeen < budget;
                 if (isWorthTrying) {
-                    storeEarly(group);
+                    storeEarly(group, group.size() > 1 && grouping != Grouping.PLACE ? moves : List.of());
                 }
             }
         }
@@ -132,7 +133,7 @@ final class EarlyStores {
         group.add(move);
     }
 
-    private void storeEarly(List<Move> moves) {
+    private void storeEarly(List<Move> moves, List<Move> rivals) {
         Local source = moves.get(0).source;
         boolean couldLinger = source != null && !source.type.isPrimitive() && (source.hasRelease || source.isTransient);
         if (couldLinger && moves.get(0).link.caught == null) {
@@ -148,12 +149,30 @@ final class EarlyStores {
         }
         // A handler of this chunk may lead to the moves too.
         Step early = chunk.outgoing.isEmpty() ? null : chunk.outgoing.get(0).thrower;
-        if (!storeBefore(late, chunk, moves) && early != null && early != late) {
-            storeBefore(early, chunk, moves);
+        Ranges avoid = taken(moves.get(0), rivals);
+        if (!storeBefore(late, chunk, moves, avoid) && early != null && early != late) {
+            storeBefore(early, chunk, moves, avoid);
         }
     }
 
-    private boolean storeBefore(Step step, Chunk chunk, List<Move> moves) {
+    /** Where the slot is in use, or will be to take another value to a handler, which has no other way there. */
+    private Ranges taken(Move move, List<Move> rivals) {
+        Ranges taken = new Ranges();
+        for (int i = 0; i < rivals.size() && move.link.caught != null; i++) {
+            Move rival = rivals.get(i);
+            if (rival.link.thrower != null && !rival.isCoalesced() && !rival.key().equals(move.key())) {
+                taken.add(rival.link.thrower.position, rival.link.reach());
+            }
+            rivalsSeen++;
+        }
+        if (taken.count() == 0) {
+            return move.target.web().ranges;
+        }
+        taken.addAll(move.target.web().ranges);
+        return taken;
+    }
+
+    private boolean storeBefore(Step step, Chunk chunk, List<Move> moves, Ranges avoid) {
         Move first = moves.get(0);
         Local phi = first.target;
         Type type = phi.type;
@@ -165,7 +184,7 @@ final class EarlyStores {
         int position = step.position - 1;
         Local copy = new Local(null, type, phi.variable, chunk);
         if ((first.source != null && !first.source.ranges.covers(position))
-                || !liveRanges.tryDefining(copy, position, moves, phi.web().ranges)) {
+                || !liveRanges.tryDefining(copy, position, moves, avoid)) {
             return false;
         }
         method.locals.add(copy);

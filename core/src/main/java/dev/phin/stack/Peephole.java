@@ -3,6 +3,7 @@ package dev.phin.stack;
 import dev.phin.ir.Constant;
 import dev.phin.ir.Op;
 import dev.phin.ir.Type;
+import java.util.List;
 
 /** Shortens code in the ways that depend on slots. */
 final class Peephole {
@@ -23,6 +24,19 @@ final class Peephole {
             }
             if (method.mayLeaveStackAt(chunk.exit)) {
                 dropLastPops(chunk);
+            }
+        }
+        for (Chunk chunk : method.chunks) {
+            forgetDropped(chunk.liveIn);
+        }
+    }
+
+    /** A local whose moves were made early may have lost its store, so no frame can have it. */
+    private static void forgetDropped(List<Local> live) {
+        for (int i = live.size() - 1; i >= 0; i--) {
+            Local local = live.get(i);
+            if (local.store == null && !local.isPhi() && !local.isParameter) {
+                live.remove(i);
             }
         }
     }
