@@ -43,6 +43,9 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <excludes>
+            <exclude>**/real/*</exclude>
+          </excludes>
           <systemPropertyVariables>
             <phin.version>${project.version}</phin.version>
             <examples.directory>${examples.directory}</examples.directory>
@@ -59,4 +62,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Phin on whole JDKs, a corpus of jars and published test suites. See docs/testing.md. -->
+      <id>real-code</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/real/*IT.java</include>
+              </includes>
+              <excludes combine.self="override"/>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
