@@ -30,14 +30,6 @@
         </executions>
       </plugin>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <addMavenDescriptor>false</addMavenDescriptor>
-          </archive>
-        </configuration>
-      </plugin>
-      <plugin>
         <groupId>dev.phin</groupId>
         <artifactId>phin-maven-plugin</artifactId>
         <version>@project.version@</version>

@@ -7,6 +7,10 @@
     <relativePath>../../parent</relativePath>
   </parent>
   <artifactId>plain</artifactId>
+  <properties>
+    <!-- Off, as in most projects. -->
+    <project.build.outputTimestamp>-</project.build.outputTimestamp>
+  </properties>
   <build>
     <sourceDirectory>@project.basedir@/src/it/parent/java</sourceDirectory>
     <plugins>

@@ -10,7 +10,6 @@
   <packaging>pom</packaging>
   <modules>
     <module>jar</module>
-    <module>kept-jar</module>
     <module>shaded</module>
     <module>reshaded</module>
     <module>classes</module>

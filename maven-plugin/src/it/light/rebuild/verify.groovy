@@ -1,6 +1,6 @@
 def build = new dev.phin.maven.Build(basedir)
-// Without Maven's descriptor, the jar plugin keeps the jar, and Phin is handed its own output.
-for (module in ['jar', 'kept-jar', 'shaded', 'reshaded', 'classes']) {
+// 'reshaded' has no Maven descriptor, so the jar plugin keeps Phin's output, and shade takes it in again.
+for (module in ['jar', 'shaded', 'reshaded', 'classes']) {
     // Shading a shaded jar gives other headers and another order, with or without Phin.
     def result = { step ->
         def jar = "$module/results/${step}.jar"
@@ -12,6 +12,6 @@ for (module in ['jar', 'kept-jar', 'shaded', 'reshaded', 'classes']) {
     }
     build.assertRuns('-jar', "$module/results/size.jar")
 }
-for (output in ['jar/target/app.jar', 'kept-jar/target/app.jar', 'shaded/target/app.jar', 'classes/target/classes']) {
+for (output in ['jar/target/app.jar', 'shaded/target/app.jar', 'classes/target/classes']) {
     assert build.log().contains("${build.file(output)} is up to date")
 }

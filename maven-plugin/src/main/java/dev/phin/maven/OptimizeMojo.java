@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
         threadSafe = true)
 @SuppressWarnings("NullAway.Init")
 public final class OptimizeMojo extends RewritingMojo {
+    private static final String SHADE = "org.apache.maven.plugins:maven-shade-plugin";
+
     /**
      * Leaves the main artifact alone, and attaches its optimized form with this classifier. If an artifact with this
      * classifier is attached already, that one is optimized instead.
@@ -48,9 +50,11 @@ public final class OptimizeMojo extends RewritingMojo {
         } else {
             attach(main.toPath(), classifier);
         }
-        // The jar plugin keeps a jar that is newer than its contents, and would hand Phin's output to the next build.
-        // It writes this file anew if it is missing, and with it the jar.
-        Files.deleteIfExists(Path.of(project.getBuild().getDirectory(), "maven-archiver", "pom.properties"));
+        if (project.getPlugin(SHADE) != null) {
+            // The jar plugin keeps a jar that is newer than its contents, and the next build would shade the shaded
+            // jar. If this file is missing, it writes it anew, and with it the jar.
+            Files.deleteIfExists(Path.of(project.getBuild().getDirectory(), "maven-archiver", "pom.properties"));
+        }
     }
 
     private void attach(Path main, String classifier) throws IOException {

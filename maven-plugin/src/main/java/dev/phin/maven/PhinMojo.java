@@ -118,6 +118,9 @@ abstract class PhinMojo extends AbstractMojo {
         if (chosen == null) {
             throw new IllegalArgumentException("there is no preset named " + preset + "; there are: default, size");
         }
+        if (report != null && report.getName().matches("(?i).*\\.html?")) {
+            throw new IllegalArgumentException(report + ": the plugin writes JSON; the command line writes pages");
+        }
         List<Path> classPath = new ArrayList<>();
         for (Artifact dependency : project.getArtifacts()) {
             File file = dependency.getFile();
