@@ -18,7 +18,7 @@ public final class MultiplyToShift implements Pass {
 
     @Override
     public String description() {
-        return "Turns multiplications by a power of two into shifts";
+        return "turns multiplications by a power of two into shifts";
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.phin.cli.view;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
-import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
 import java.util.List;
 
 /** The difference between two listings, for a terminal. */
@@ -15,7 +14,7 @@ public final class Diff {
     /** The hunks of a unified diff. */
     public static String of(String before, String after, boolean colors) {
         List<String> old = before.lines().toList();
-        var patch = DiffUtils.diff(old, after.lines().toList(), new MyersDiffWithLinearSpace<>());
+        var patch = DiffUtils.diff(old, after.lines().toList());
         StringBuilder out = new StringBuilder();
         UnifiedDiffUtils.generateUnifiedDiff("", "", old, patch, CONTEXT).stream()
                 .skip(FILE_NAME_LINES)

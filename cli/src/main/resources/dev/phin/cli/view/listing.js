@@ -1,10 +1,10 @@
 const ROW_HEIGHT = 18;
 const STRING = String.raw`"(?:\\.|[^"\\])*"`;
-const DESCRIPTORS = new RegExp(String.raw`${STRING}|(?<=[\w$>])(\([\w$/;[]*\)|:)\[*(?:L[\w$/]+;|[VZBCSIJFD])|((?:[a-z_][\w$]*/)+|#[A-Za-z_$][\w$.]*)`, "g");
+const DESCRIPTORS = new RegExp(String.raw`${STRING}|(?<=[\w$>])(\([\w$/;[]*\)|:)\[*(?:L[\w$/]+;|[VZBCSIJFD])|((?:[a-z_][\w$]*/)+|#[A-Za-z_$][\w$.]*| size \d+(?= \{$))`, "g");
 const TOKENS = new RegExp(String.raw`${STRING}|[\w$./<>\-+[;]+|\s+|.`, "g");
 const KEYWORDS = new Set(["then", "else", "catch", "case", "default", "by"]);
 
-/** Drops packages, the descriptors of members and the tags of literals. */
+/** Drops packages, the descriptors of members, the tags of literals and sizes. */
 function shorten(text) {
   return text.replace(DESCRIPTORS, (all, descriptor, noise) => (descriptor || noise ? "" : all));
 }
@@ -18,7 +18,7 @@ class Listing {
     this.values = new Set();
     this.rows = [];
     for (const line of column.text.trimEnd().split("\n")) {
-      if (!/^  (local|parameter) [\w$]+: /.test(line)) this.rows.push(this.read(line));
+      if (!/^  (local|parameter) [\w$]+(:| slot) /.test(line)) this.rows.push(this.read(line));
     }
     this.hits = element("span", "hits faint");
     this.head = element("div", "head", element("b", "", visible(column.title)));
@@ -29,6 +29,7 @@ class Listing {
     this.scroller.tabIndex = 0;
     this.scroller.addEventListener("scroll", () => this.draw());
     this.node = element("section", "column", this.head, this.scroller);
+    this.node.classList.toggle("lineless", !this.rows.some(row => row.line));
   }
 
   read(source) {

@@ -87,7 +87,8 @@ function addColumn(listing) {
 
 const name = visible(`${data.owner}.${data.name}`);
 document.title = `${name} \u00b7 Phin`;
-byId("name").append(name, element("span", "faint", shorten(visible(data.descriptor))));
+byId("name").textContent = name;
+byId("name").title = name + visible(data.descriptor);
 byId("sizes").append(
   `${number(listings[0].bytes)} \u2192 ${count(listings.at(-1).bytes, "byte")} `,
   element("span", "faint", visible(data.outcome)));
@@ -100,6 +101,8 @@ byId("graph-function").onchange = event => {
   pictured.scrollToRow(pictured.rows.findIndex(row => row.function === event.target.selectedIndex), 0);
   picture.show(pictured.graphs[event.target.selectedIndex], []);
 };
-byId("find").onkeydown = event => event.key === "Enter" && findNext(event.target.value);
+byId("find").onkeydown = event => {
+  if (event.key === "Enter") findNext(event.target.value);
+};
 addEventListener("keydown", event => event.key === "Escape" && select(undefined));
 addEventListener("resize", () => listings.forEach(listing => listing.draw()));

@@ -62,12 +62,11 @@ final class BodyParser {
         boolean parameter = in.word().equals("parameter");
         int start = in.position();
         String label = identifier("a variable's name");
-        in.expect(':');
-        String descriptor = in.peek() == '"' ? in.string() : terms.descriptor(false);
+        String descriptor = !in.accept(':') ? "" : in.peek() == '"' ? in.string() : terms.descriptor(false);
         in.expect("slot");
         int slot = in.integer("a slot", 0, 0xffff);
         int stores = in.accept("stores") ? in.integer("a count", 0, 0xffffff) : 0;
-        String name = in.accept("unnamed") ? null : in.accept("named") ? in.string() : label;
+        String name = in.accept("named") ? in.string() : in.accept("unnamed") || descriptor.isEmpty() ? null : label;
         String signature = in.accept("signature") ? in.string() : null;
         Variable variable = new Variable(slot, name, descriptor, signature, parameter);
         for (int i = 0; i < stores; i++) {

@@ -190,12 +190,15 @@ public final class IrPrinter {
         String label = names.variable(variable);
         String name = variable.name();
         out.append(variable.isParameter() ? "  parameter " : "  local ").append(label);
-        out.append(": ").append(Syntax.descriptor(variable.descriptor()));
+        boolean typed = !variable.descriptor().isEmpty();
+        if (typed) {
+            out.append(": ").append(Syntax.descriptor(variable.descriptor()));
+        }
         out.append(" slot ").append(variable.slot());
         if (variable.stores() != 0) {
             out.append(" stores ").append(variable.stores());
         }
-        if (!label.equals(name)) {
+        if (!Objects.equals(name, typed ? label : null)) {
             out.append(name == null ? " unnamed" : " named " + Syntax.quote(name));
         }
         if (variable.signature() != null) {

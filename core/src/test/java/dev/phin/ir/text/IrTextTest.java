@@ -33,6 +33,7 @@ class IrTextTest {
             static f(I)I annotated size 9 {
               parameter n: I slot 0 stores 1
               local n_2: I slot 1 named "n" signature "TT;"
+              local local2 slot 2
             b0(n: int):
               switch n @7
                 default 9: b1(0#v0)
@@ -40,7 +41,8 @@ class IrTextTest {
                 case: b1(5#n_2.1)
             b1(n.1: int aliased):
               n_2 = add n.1, 1 aliased @8
-              return n_2
+              local2 = neg n_2
+              return local2
             }
 
             private static synthetic f$phin$0()V from f(I)I {

@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** How a command ended. */
-record Run(int exit, String out, String err) {
+public record Run(int exit, String out, String err) {
 
     /** Runs Phin's command line in this JVM. */
-    static Run phin(Object... args) {
+    public static Run phin(Object... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int exit = Main.run(
@@ -24,7 +24,7 @@ record Run(int exit, String out, String err) {
         return new Run(exit, out.toString(), err.toString());
     }
 
-    static Run java(Object... args) throws IOException, InterruptedException {
+    public static Run java(Object... args) throws IOException, InterruptedException {
         return of(tool("java", args));
     }
 
@@ -41,14 +41,14 @@ record Run(int exit, String out, String err) {
         return command;
     }
 
-    static List<String> tool(String name, Object... args) {
+    public static List<String> tool(String name, Object... args) {
         List<String> command = new ArrayList<>(strings(Path.of(System.getProperty("java.home"), "bin", name)));
         command.addAll(strings(args));
         return command;
     }
 
     /** For commands that write little to standard error. */
-    static Run of(List<String> command) throws IOException, InterruptedException {
+    public static Run of(List<String> command) throws IOException, InterruptedException {
         Process process = new ProcessBuilder(command).start();
         process.getOutputStream().close();
         String out = new String(process.getInputStream().readAllBytes(), UTF_8);
@@ -60,13 +60,13 @@ record Run(int exit, String out, String err) {
         return Stream.of(args).map(String::valueOf).toList();
     }
 
-    Run succeeds() {
+    public Run succeeds() {
         assertThat(exit).as(err).isZero();
         return this;
     }
 
     /** It fails with one line that holds all these parts. */
-    void failsWith(String... parts) {
+    public void failsWith(String... parts) {
         assertThat(exit).as(err).isEqualTo(1);
         assertThat(err).startsWith("phin: ").hasLineCount(1).contains(parts);
     }

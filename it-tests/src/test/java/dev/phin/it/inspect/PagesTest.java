@@ -1,0 +1,142 @@
+package dev.phin.it.inspect;
+
+import static dev.phin.it.files.Run.phin;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The pages in a real browser. Each test leaves a picture of its page in {@code target/screenshots}. */
+class PagesTest {
+    private static final String GRAPH = "#graph:not([aria-busy]) ";
+    private static final String LIFTED = ".column:nth-child(2) ";
+    private static final String ENTER = "\ue007";
+
+    private static Browser browser;
+
+    @TempDir
+    Path dir;
+
+    @BeforeAll
+    static void start() throws Exception {
+        browser = new Browser();
+    }
+
+    @AfterAll
+    static void stop() throws Exception {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    @AfterEach
+    void hasNoErrors(TestInfo test) throws Exception {
+        Path folder = Files.createDirectories(Path.of("target/screenshots"));
+        browser.screenshot(folder.resolve(test.getTestMethod().orElseThrow().getName() + ".png"));
+        assertThat(browser.error()).isNull();
+    }
+
+    @Test
+    void aClickHighlightsInEveryColumnAndInTheGraph() throws Exception {
+        Path classes = Programs.assemble(dir, """
+                static pick(II)I {
+                  parameter a: I slot 0
+                  parameter b: I slot 1
+                b0(a, b):
+                  if lt a, 0 then b1 else b2 @1
+                b1:
+                  x = mul a, b @2
+                  xx = mul x, 1000 @2
+                  invoke_static A.left(I)V xx @2
+                  return a @2
+                b2:
+                  y = mul a, b @3
+                  yy = mul y, 1000 @3
+                  invoke_static A.right(I)V yy @3
+                  return b @3
+                }
+                """);
+        open("ir", classes, "Test.pick", "--passes", "sccp,hoist", "--html");
+
+        assertThat(browser.texts(".column .head b")).containsExactly("input", "lift", "hoist", "output");
+        assertThat(browser.texts("nav .faint")).containsExactly("No change: sccp");
+        assertThat(browser.texts(".row.added")).anyMatch(row -> row.contains("mul a, b"));
+
+        browser.click(LIFTED + "[data-key='value b']");
+        assertThat(browser.texts(".hits")).containsExactly("", "4 matches", "3 matches");
+
+        browser.click(LIFTED + "[data-key='line 3']");
+        assertThat(browser.texts(".column:first-child .row.selected")).anyMatch(row -> row.contains("A.right"));
+
+        browser.click(GRAPH + "[data-block=b1] text");
+        assertThat(browser.texts(".row.label.selected")).containsExactly("b1:", "b1:");
+        assertThat(browser.texts("#graph .node.selected title")).containsExactly("b1");
+    }
+
+    @Test
+    void aHugeMethodStaysUsable() throws Exception {
+        open("ir", Programs.EXAMPLES.resolve("arpack_combined_all.jar"), "Dhgeqz#dhgeqz", "--html");
+        browser.await(GRAPH + ".node");
+
+        assertThat(Integer.parseInt(browser.evaluate("data.columns[0].bytes"))).isGreaterThan(10_000);
+        assertThat(browser.texts(".row")).hasSizeLessThan(3000);
+        assertThat(browser.texts("#graph-note").get(0)).contains("around b0");
+
+        browser.type("#find", "b300" + ENTER);
+        browser.click(LIFTED + "[data-key='block b300']");
+        browser.await(GRAPH + ".node.selected[data-block=b300]");
+        assertThat(browser.texts(LIFTED + ".row.label.selected").get(0)).startsWith("b300");
+    }
+
+    @Test
+    void hostileNamesStayTextInAMethodsPage() throws Exception {
+        open("ir", Files.write(dir.resolve("Hostile.class"), Programs.hostile()), "--html");
+        browser.await(GRAPH + ".edge.catch");
+        browser.click("#full");
+        browser.type("#find", "onerror" + ENTER);
+
+        assertThat(browser.texts("h1").get(0)).contains("<img src=x>", "q\"'&amp&#60\\N\\u001bc\\u0007\\u202e\\ud800");
+        assertThat(browser.texts(LIFTED + ".row")).anyMatch(row -> row.contains("\"</script><!--<script><img src=x"));
+        assertThat(browser.texts("#graph .edge.catch text").get(0)).startsWith("script>q\\\"'&amp");
+        assertThat(browser.evaluate("document.images.length")).isEqualTo("0");
+    }
+
+    @Test
+    void hostileNamesStayTextInAReport() throws Exception {
+        open("check", Files.write(dir.resolve("Hostile.class"), Programs.hostile()), "--split-limit", "95", "--report");
+
+        assertThat(browser.texts("#largest .name").get(0)).isEqualTo("script>%1$s.%1$s".formatted("q\"'&amp&#60\\N\\u001bc\\u0007\\u202e\\ud800"));
+        assertThat(browser.evaluate("document.images.length")).isEqualTo("0");
+    }
+
+    @Test
+    void theReportShowsSavingsSplitsAndWhatWasLeft() throws Exception {
+        Path jar = Programs.EXAMPLES.resolve("commons-lang3.jar");
+        open("optimize", jar, "-o", dir.resolve("out.jar"), "--split-limit", "400", "--exclude", "*.time.*", "--report");
+
+        assertThat(browser.texts(".card").get(2))
+                .contains(String.format(Locale.ROOT, "%,d \u2192 %,d", Files.size(jar), Files.size(dir.resolve("out.jar"))));
+        assertThat(browser.texts("#passes .name")).contains("sink");
+        assertThat(browser.texts("#packages .name")).contains("org.apache.commons.lang3");
+        assertThat(browser.texts("#left-alone p")).anyMatch(line -> line.contains("Excluded"));
+        assertThat(browser.texts("#largest .limit")).containsExactly("400");
+    }
+
+    /** The arguments end in the option that takes the page. */
+    private void open(Object... args) throws Exception {
+        Path page = dir.resolve("page.html");
+        List<Object> all = new ArrayList<>(List.of(args));
+        all.add(page);
+        phin(all.toArray()).succeeds();
+        browser.open(page);
+    }
+}
