@@ -48,10 +48,11 @@ public final class Demands {
         if (value.type().equals(type)) {
             return true;
         }
-        Hierarchy hierarchy = value.block().function().owner().hierarchy();
+        ClassUnit owner = value.block().function().owner();
         for (Use use = value.firstUse(); use != null; use = use.next()) {
             Type demand = of(use);
-            if (demand == null || !type.verifiesAs(demand, hierarchy)) {
+            boolean loadsToMerge = !owner.hasFrames() && use.user() instanceof Edge && type.kind() != Type.Kind.NULL;
+            if (demand == null || loadsToMerge || !type.verifiesAs(demand, owner.hierarchy())) {
                 return false;
             }
         }

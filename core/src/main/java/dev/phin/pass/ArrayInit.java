@@ -2,6 +2,7 @@ package dev.phin.pass;
 
 import dev.phin.analysis.Traces;
 import dev.phin.ir.Block;
+import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
@@ -33,38 +34,55 @@ final class ArrayInit implements Pass {
 
     @Override
     public void run(Function function, Context context) {
-        List<Inst> arrays = new ArrayList<>(0);
         int before = context.changeCount(function);
         for (Block block : function.blocks()) {
             if (Traces.previous(block) == null) {
-                dropZeros(block, arrays, context);
+                dropZeros(block, context);
             }
         }
         if (context.changeCount(function) > before) {
             Cfg.removeUnreachable(function);
         }
         // Unpacking is slower than plain stores once compiled, and the JDK's own classes may start before String.
-        String owner = function.owner().name();
-        if (function.isClassInitializer() && !function.hasMonitors() && !function.owner().hierarchy().isPlatform(owner)) {
-            // Backward, so that each split moves few instructions.
-            for (int i = arrays.size() - 1; i >= 0; i--) {
-                int gain = arrays.get(i).isPlaced() ? PackedTable.pack(arrays.get(i)) : 0;
-                if (gain > 0) {
-                    context.changed(function, gain);
+        ClassUnit owner = function.owner();
+        if (function.isClassInitializer() && !function.hasMonitors() && !owner.name().startsWith("java/")) {
+            packTables(function, context);
+        }
+    }
+
+    private static void packTables(Function function, Context context) {
+        List<Inst> arrays = new ArrayList<>();
+        int uninitialized = 0;
+        for (Block block : function.blocks()) {
+            for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+                uninitialized += inst.op() == Op.NEW ? 1 : inst.op() == Op.INIT ? -1 : 0;
+                // Some verifiers refuse a loop while an object awaits its constructor.
+                if (uninitialized == 0 && hasConstantLength(inst)) {
+                    arrays.add(inst);
                 }
+            }
+        }
+        // Backward, so that each split moves few instructions.
+        for (int i = arrays.size() - 1; i >= 0; i--) {
+            int gain = PackedTable.pack(arrays.get(i));
+            if (gain > 0) {
+                context.changed(function, gain);
             }
         }
     }
 
-    private static void dropZeros(Block start, List<Inst> arrays, Context context) {
+    private static boolean hasConstantLength(Inst inst) {
+        return inst.op() == Op.NEW_ARRAY && inst.operandCount() == 1 && inst.operand(0) instanceof Literal;
+    }
+
+    private static void dropZeros(Block start, Context context) {
         // For each new array that only constant indexes have touched: the elements that were written.
         Map<Value, Set<Integer>> fresh = null;
         for (Inst inst = Traces.first(start), next; inst != null; inst = next) {
             next = Traces.next(inst);
-            if (inst.op() == Op.NEW_ARRAY && inst.operandCount() == 1 && inst.operand(0) instanceof Literal) {
+            if (hasConstantLength(inst)) {
                 fresh = fresh == null ? new IdentityHashMap<>() : fresh;
                 fresh.put(inst, new HashSet<>());
-                arrays.add(inst);
             } else if (fresh != null) {
                 Set<Integer> written = inst.op() == Op.ARRAY_STORE ? fresh.get(inst.operand(0)) : null;
                 int index = written == null ? -1 : indexInBounds(inst);

@@ -218,7 +218,9 @@ final class Inline implements Pass {
             if (copy.op() == Op.RETURN) {
                 budget -= returns.isEmpty() ? 0 : Prices.JUMP;
                 returns.add(copy);
-                return budget >= 0 && (copy.operandCount() == 0 || isReturnedAsItIs(copy.operand(0)));
+                // Without frames, the verifier would load classes to merge two results.
+                boolean loads = returns.size() > 1 && call.type().isReference() && !caller.owner().hasFrames();
+                return budget >= 0 && !loads && (copy.operandCount() == 0 || isReturnedAsItIs(copy.operand(0)));
             }
             budget -= Prices.of(copy) + (inst.useCount() > 1 ? Prices.LOCAL : 0);
             if (Effects.mayThrow(copy)) {

@@ -10,6 +10,7 @@ import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Param;
 import dev.phin.ir.Type;
+import dev.phin.ir.Use;
 import dev.phin.ir.Value;
 import dev.phin.ir.Variable;
 import dev.phin.pass.Tail.Column;
@@ -18,7 +19,6 @@ import dev.phin.transform.Edits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -106,19 +106,21 @@ final class TailMerge {
         return true;
     }
 
-    /**
-     * A lock must pair, {@code iinc} takes only a constant, a divisor may be what keeps a division from throwing, and the
-     * JIT needs constant handles.
-     */
+    /** A lock must pair, {@code iinc} takes only a constant, and a divisor may be what keeps a division from throwing. */
     private static boolean mustBeShared(Column column) {
         if (!(column.user instanceof Inst user)) {
             return column.value.type().isReference() && Edits.feedsMonitor(column.target());
         }
         Op op = user.op();
-        return op == Op.MONITOR_EXIT
-                || (isIncrement(user) && column.index == 1)
-                || ((op == Op.DIV || op == Op.REM) && column.index == 1)
-                || (op == Op.INVOKE_VIRTUAL && user.member().owner().startsWith("java/lang/invoke/"));
+        return column.index == 0
+                ? op == Op.MONITOR_EXIT || isDispatched(user)
+                : op == Op.DIV || op == Op.REM || isIncrement(user);
+    }
+
+    /** The JIT inlines a call by the receivers that it has seen there, so merging those could slow it down. */
+    private static boolean isDispatched(Inst call) {
+        return call.op() == Op.INVOKE_INTERFACE
+                || (call.op() == Op.INVOKE_VIRTUAL && !call.member().owner().startsWith("java/lang/String"));
     }
 
     private static boolean isIncrement(Inst inst) {
@@ -230,14 +232,14 @@ final class TailMerge {
     void apply() {
         Tail leader = chooseLeader();
         Inst top = leader.row(depth - 1);
-        List<Value> released = keepReleases(leader);
+        keepReleases(leader);
         Block before = top.block();
         Block shared = before.splitBefore(top);
         List<Edge> edges = new ArrayList<>(tails.size());
         for (Tail tail : tails) {
             edges.add(tail == leader ? before.edge(0) : jumpInstead(tail, leader, shared));
         }
-        addPhis(leader, shared, edges, released);
+        addPhis(leader, shared, edges);
         for (int c = allocations.nextSetBit(0); c >= 0; c = allocations.nextSetBit(c + 1)) {
             bringAlong(leader, c);
         }
@@ -255,10 +257,9 @@ final class TailMerge {
 
     /**
      * Moves each release out of the rows to just above them, which only lets go sooner. One of a row's result goes to
-     * the leader's. Returns the values that are released above the rows.
+     * the leader's.
      */
-    private List<Value> keepReleases(Tail leader) {
-        List<Value> released = new ArrayList<>(0);
+    private void keepReleases(Tail leader) {
         for (Tail tail : tails) {
             for (Inst release : tail.releases(depth)) {
                 int row = 0;
@@ -267,14 +268,12 @@ final class TailMerge {
                 }
                 if (row == depth) {
                     release.moveBefore(tail.row(depth - 1));
-                    released.add(release.operand(0));
                 } else if (tail != leader) {
                     release.setOperand(0, leader.row(row));
                     Edits.insertUnder(List.of(), release, Objects.requireNonNull(Traces.next(leader.row(row))));
                 }
             }
         }
-        return released;
     }
 
     private Edge jumpInstead(Tail tail, Tail leader, Block shared) {
@@ -297,7 +296,7 @@ final class TailMerge {
         return before.edge(0);
     }
 
-    private void addPhis(Tail leader, Block shared, List<Edge> edges, List<Value> released) {
+    private void addPhis(Tail leader, Block shared, List<Edge> edges) {
         for (int c = 0; c < phis.length; c++) {
             Type type = phis[c];
             if (type == null) {
@@ -315,7 +314,7 @@ final class TailMerge {
                         phi.markAliased();
                     }
                 }
-                if (!Collections.disjoint(released, values)) {
+                if (isAnyReleased(values)) {
                     new Inst(Op.RELEASE, Type.VOID, null, phi).moveBefore(Objects.requireNonNull(shared.first()));
                 }
             } else if (phi.variable() != commonVariable(c)) {
@@ -323,6 +322,17 @@ final class TailMerge {
             }
             column.set(phi);
         }
+    }
+
+    private static boolean isAnyReleased(List<Value> values) {
+        for (Value value : values) {
+            for (Use use = value.firstUse(); use != null; use = use.next()) {
+                if (use.isRelease()) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private static @Nullable Param existingPhi(Block shared, Type type, List<Edge> edges, List<Value> values) {
