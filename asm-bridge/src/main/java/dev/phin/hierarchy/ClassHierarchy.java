@@ -5,8 +5,10 @@ import dev.phin.ir.Answer;
 import dev.phin.ir.Hierarchy;
 import dev.phin.ir.Member;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -40,6 +42,7 @@ public final class ClassHierarchy implements Hierarchy {
     private final ClassNode node;
     private final Supertypes types;
     private final Assignability assignability;
+    private final Map<Member, Answer> volatility = new HashMap<>();
     private boolean hasDoubtfulFrames;
 
     public ClassHierarchy(ClassNode node, ClassIndex index) {
@@ -182,7 +185,12 @@ public final class ClassHierarchy implements Hierarchy {
 
     @Override
     public Answer isVolatile(Member field) {
-        return hasFlag(field, Opcodes.ACC_VOLATILE);
+        Answer answer = volatility.get(field);
+        if (answer == null) {
+            answer = hasFlag(field, Opcodes.ACC_VOLATILE);
+            volatility.put(field, answer);
+        }
+        return answer;
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One class on its way through the passes: the policy, and a record of what happened to each function. */
 public final class Context {
@@ -68,13 +69,22 @@ public final class Context {
 
     /** Runs a pass on each function in turn. One on which it fails leaves the class. */
     public void forEachFunction(Pass pass) {
+        forEachFunction(pass, null);
+    }
+
+    /** The same, with an edit of the pass's own in place of its {@code run}, which can carry facts about the class. */
+    public void forEachFunction(Pass pass, @Nullable Consumer<Function> edit) {
         List<Function> functions = unit.functions();
         for (int i = 0, count = functions.size(); i < count; i++) {
             Function function = functions.get(i);
             int known = functions.size();
             try {
                 if (observer.before(pass, function)) {
-                    pass.run(function, this);
+                    if (edit == null) {
+                        pass.run(function, this);
+                    } else {
+                        edit.accept(function);
+                    }
                     observer.after(pass, function);
                     for (int added = known; added < functions.size(); added++) {
                         observer.after(pass, functions.get(added));

@@ -71,18 +71,25 @@ final class Dce implements Pass {
     private static boolean[] markLive(Function function) {
         boolean[] live = new boolean[function.valueLimit()];
         List<Value> work = new ArrayList<>();
-        for (Block block : function.blocks()) {
-            for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+        List<Block> blocks = function.blocks();
+        // Backward, most instructions are met after a live user, and their effects need not be looked up.
+        for (int i = blocks.size() - 1; i >= 0; i--) {
+            for (Inst inst = blocks.get(i).last(); inst != null; inst = inst.previous()) {
                 if (inst.op() != Op.RELEASE) {
-                    if (!Effects.isRemovable(Effects.of(inst, function))) {
-                        mark(inst, live, work);
+                    if (!live[inst.id()] && (inst.type().isVoid() || !Effects.isRemovable(Effects.of(inst, function)))) {
+                        markAll(inst, live, work);
                     }
                 } else if (inst.payload() != null && inst.operand(0) instanceof Param phi) {
                     // Its arguments sit in a slot, and this is the only way to have that cleared.
-                    mark(phi, live, work);
+                    markAll(phi, live, work);
                 }
             }
         }
+        return live;
+    }
+
+    private static void markAll(Value root, boolean[] live, List<Value> work) {
+        mark(root, live, work);
         while (!work.isEmpty()) {
             Value value = work.remove(work.size() - 1);
             if (value instanceof Inst inst) {
@@ -95,7 +102,6 @@ final class Dce implements Pass {
                 }
             }
         }
-        return live;
     }
 
     private static void mark(Value value, boolean[] live, List<Value> work) {

@@ -80,6 +80,9 @@ final class Guards {
             return true;
         }
         for (Value value = cast.operand(0); value != null; value = castOperand(value)) {
+            if (value.type().equals(Type.OBJECT)) {
+                break;
+            }
             boolean wasChecked = castOperand(value) != null;
             if ((wasChecked || isExact(value.type())) && implies(value.type().name(), wasChecked, target)) {
                 return true;

@@ -22,11 +22,11 @@ import dev.phin.transform.Cleanup;
 import dev.phin.transform.Cloner;
 import dev.phin.transform.Edits;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces a call within the class by a copy of the callee, folded for its constant arguments, where that is no longer
@@ -49,19 +49,51 @@ final class Inline implements Pass {
     }
 
     @Override
+    public void run(ClassUnit unit, Context context) {
+        Map<Member, Function> callees = calleesOf(unit);
+        if (!callees.isEmpty()) {
+            context.forEachFunction(this, function -> inlineInto(function, callees, context));
+        }
+    }
+
+    @Override
     public void run(Function function, Context context) {
+        inlineInto(function, calleesOf(function.owner()), context);
+    }
+
+    private static Map<Member, Function> calleesOf(ClassUnit unit) {
+        Map<Member, Function> callees = new HashMap<>();
+        for (Function function : unit.functions()) {
+            int access = function.access();
+            if ((access & (Access.PRIVATE | Access.SYNTHETIC)) != 0
+                    && (access & (Access.PRIVATE | Access.STATIC | Access.FINAL)) != 0
+                    && (access & Access.SYNCHRONIZED) == 0
+                    && !function.hasMonitors()) {
+                callees.put(unit.memberOf(function), function);
+            }
+        }
+        return callees;
+    }
+
+    private static void inlineInto(Function function, Map<Member, Function> callees, Context context) {
         List<Inst> calls = new ArrayList<>(0);
         for (Block block : function.blocks()) {
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {
-                if (inst.op().isCall() && inst.op() != Op.INIT && isInlinable(inst, function)) {
+                if (inst.op().isCall() && inst.op() != Op.INIT && inst.payload() instanceof Member member && callees.containsKey(member)) {
                     calls.add(inst);
                 }
             }
         }
+        if (calls.isEmpty()) {
+            return;
+        }
+        // While it changes it is no callee, and it stays none if this fails.
+        Member self = function.owner().memberOf(function);
+        boolean isCallee = callees.remove(self) != null;
         boolean changed = false;
         for (Inst call : calls) {
-            Function callee = calleeOf(call.member(), function.owner());
-            if (callee != null && callee != function && mayBeSmall(call, callee) && fits(call, callee)) {
+            Function callee = callees.get(call.member());
+            if (callee != null && mayBeSmall(call, callee) && isInlinable(call, callee) && fits(call, callee)) {
                 int gain = new Site(call, callee, context.policy().forSize()).inlineIfItPays();
                 if (gain >= 0) {
                     context.changed(function, gain);
@@ -73,35 +105,26 @@ final class Inline implements Pass {
             Cfg.removeUnreachable(function);
             Cleanup.run(function);
         }
+        if (isCallee) {
+            callees.put(self, function);
+        }
     }
 
-    private static boolean isInlinable(Inst call, Function caller) {
+    private static boolean isInlinable(Inst call, Function callee) {
+        Function caller = call.block().function();
         ClassUnit owner = caller.owner();
-        ClassUnit.Declaration callee = call.payload() instanceof Member member ? owner.declarationOf(member) : null;
-        if (callee == null || callee.annotated() || call.annotations() != null) {
-            return false;
-        }
-        int access = callee.access();
-        if ((access & (Access.PRIVATE | Access.SYNTHETIC)) == 0
-                || (access & (Access.PRIVATE | Access.STATIC | Access.FINAL)) == 0
-                || (access & Access.SYNCHRONIZED) != 0
-                || (access & Access.STRICT) != (caller.access() & Access.STRICT)
-                || ((access & Access.STATIC) != 0) != (call.op() == Op.INVOKE_STATIC)) {
+        ClassUnit.Declaration declaration = owner.declarationOf(call.member());
+        if (declaration == null
+                || declaration.annotated()
+                || call.annotations() != null
+                || (callee.access() & Access.STRICT) != (caller.access() & Access.STRICT)
+                || callee.isStatic() != (call.op() == Op.INVOKE_STATIC)) {
             return false;
         }
         // From an instance method, a static call waits for the class's initializer, or throws if that has failed.
-        return call.op() == Op.INVOKE_STATIC
+        return callee.isStatic()
                 ? caller.isStatic() || owner.hierarchy().hasInitializer(owner.name()) == Answer.NO
                 : call.op() != Op.INVOKE_INTERFACE && call.operand(0).isNonNull();
-    }
-
-    private static @Nullable Function calleeOf(Member member, ClassUnit owner) {
-        for (Function function : owner.functions()) {
-            if (function.name().equals(member.name()) && function.descriptor().equals(member.descriptor())) {
-                return function;
-            }
-        }
-        return null;
     }
 
     private static boolean mayBeSmall(Inst call, Function callee) {
@@ -120,7 +143,7 @@ final class Inline implements Pass {
                 return false;
             }
         }
-        return !callee.hasMonitors();
+        return true;
     }
 
     /** The copy of a callee for one call. Its blocks are linked in only once it is known to pay. */

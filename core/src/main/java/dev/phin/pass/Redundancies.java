@@ -18,6 +18,7 @@ import dev.phin.stack.Prices;
 import dev.phin.transform.Edits;
 import dev.phin.transform.Folder;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,9 +42,13 @@ final class Redundancies {
         final @Nullable Inst store;
         final @Nullable Memory before;
 
+        /** Could a later load reuse anything from this state? If not, what ends it need not be looked into. */
+        boolean isOfInterest;
+
         Memory(@Nullable Inst store, @Nullable Memory before) {
             this.store = store;
             this.before = before;
+            isOfInterest = before != null && before.isOfInterest;
         }
     }
 
@@ -92,6 +97,9 @@ final class Redundancies {
     /** By value id: for a repeat with one use, which is yet to be priced, the instruction that it repeats. */
     private final @Nullable Inst[] originals;
 
+    /** The {@link #signature}s that occur more than once. Only such instructions can take part. */
+    private final BitSet recurring = new BitSet();
+
     private final List<Inst> repeats = new ArrayList<>(0);
     private Memory memory = new Memory(null, null);
 
@@ -103,6 +111,18 @@ final class Redundancies {
     }
 
     void run() {
+        BitSet seen = new BitSet();
+        for (Block block : function.blocks()) {
+            for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+                int signature = signature(inst);
+                if (signature >= 0) {
+                    (seen.get(signature) ? recurring : seen).set(signature);
+                }
+            }
+        }
+        if (recurring.isEmpty()) {
+            return;
+        }
         @Nullable Memory[] atEnd = new Memory[function.blockLimit()];
         for (Block block : reach.order()) {
             memory = atStart(block, atEnd);
@@ -115,6 +135,30 @@ final class Redundancies {
         if (!repeats.isEmpty()) {
             replaceWhatPays();
         }
+    }
+
+    /** A small hash that an instruction shares with its repeats, and a load with its stores; -1 if it has none. */
+    private static int signature(Inst inst) {
+        Op op = inst.op();
+        int hash;
+        if (op == Op.GET_FIELD || op == Op.PUT_FIELD || op == Op.GET_STATIC || op == Op.PUT_STATIC) {
+            hash = inst.member().name().hashCode();
+        } else if (op == Op.ARRAY_LOAD || op == Op.ARRAY_STORE) {
+            hash = inst.element().ordinal() + 37 * hashOfLiteral(inst.operand(1));
+        } else if (isValue(op)) {
+            hash = 8 + op.ordinal() + 37 * (Objects.hashCode(inst.payload()) + hashOfLiteral(inst.operand(inst.operandCount() - 1)));
+        } else {
+            return -1;
+        }
+        return hash & 511;
+    }
+
+    private static int hashOfLiteral(Value value) {
+        return value instanceof Literal literal ? 1 + literal.constant().hashCode() : 0;
+    }
+
+    private static boolean isValue(Op op) {
+        return Folder.isArithmetic(op) || op == Op.ARRAY_LENGTH || op == Op.CHECK_CAST || op == Op.INSTANCE_OF;
     }
 
     private static Memory atStart(Block block, @Nullable Memory[] atEnd) {
@@ -131,12 +175,22 @@ final class Redundancies {
 
     private void visit(Inst inst) {
         Op op = inst.op();
-        if (Folder.isArithmetic(op) || op == Op.ARRAY_LENGTH || op == Op.CHECK_CAST || op == Op.INSTANCE_OF) {
-            if (!findRepeat(inst, null)) {
+        int signature = signature(inst);
+        boolean recurs = signature >= 0 && recurring.get(signature);
+        if (isValue(op)) {
+            if (recurs && !findRepeat(inst, null)) {
                 table.put(new Key(inst, null), inst);
             }
-            return;
+        } else if (recurs || memory.isOfInterest) {
+            visitEffects(inst);
+            memory.isOfInterest |= recurs;
+        } else if (!op.isTerminator()) {
+            memory = new Memory(null, null);
         }
+    }
+
+    private void visitEffects(Inst inst) {
+        Op op = inst.op();
         int effects = Effects.of(inst, function);
         if ((effects & (Effects.READS | Effects.WRITES | Effects.ORDERS)) == 0) {
             return;

@@ -91,7 +91,7 @@ final class Sink implements Pass {
             List<Tail> tails = new ArrayList<>();
             for (int i = 0; i < blocks.size(); i++) {
                 Block block = blocks.get(i);
-                boolean joins = true;
+                boolean joins = block.first() != block.last() || block.edges().size() != 1;
                 for (Edge edge : block.edges()) {
                     joins &= edge.target().predecessors().size() > 1;
                 }

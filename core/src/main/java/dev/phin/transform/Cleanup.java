@@ -23,10 +23,10 @@ public final class Cleanup {
 
     public static Cleanup run(Function function) {
         Cleanup cleanup = new Cleanup(function);
-        int before;
-        do {
-            before = cleanup.edits;
-        } while (function.blocks().size() > 1 && cleanup.sweep() > before);
+        boolean isFirst = true;
+        while (function.blocks().size() > 1 && cleanup.sweep(isFirst)) {
+            isFirst = false;
+        }
         return cleanup;
     }
 
@@ -39,7 +39,8 @@ public final class Cleanup {
         return bytesSaved;
     }
 
-    private int sweep() {
+    private boolean sweep(boolean isFirst) {
+        int before = edits;
         List<Block> blocks = function.blocks();
         boolean cut = false;
         // Backward, so that edges move along a chain of empty blocks once.
@@ -49,7 +50,10 @@ public final class Cleanup {
             bypassIfEmpty(block);
         }
         if (cut) {
-            removeUnreachable();
+            bytesSaved += Prices.JUMP * Cfg.removeUnreachable(function);
+        }
+        if (!isFirst && edits == before) {
+            return false;
         }
         edits += Phis.removeTrivial(function);
         for (Block block : function.blocks()) {
@@ -58,11 +62,7 @@ public final class Cleanup {
                 edits++;
             }
         }
-        return edits;
-    }
-
-    private void removeUnreachable() {
-        bytesSaved += Prices.JUMP * Cfg.removeUnreachable(function);
+        return edits > before;
     }
 
     private boolean dropIdleCatches(Block block) {
