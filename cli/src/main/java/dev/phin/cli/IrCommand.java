@@ -38,6 +38,7 @@ import picocli.CommandLine.Parameters;
         })
 @SuppressWarnings("NullAway.Init")
 final class IrCommand implements Callable<Integer> {
+    private static final String ALL = "*";
     private static final int MOST_LISTED = 20;
 
     @Parameters(
@@ -52,7 +53,7 @@ final class IrCommand implements Callable<Integer> {
             paramLabel = "METHOD",
             description = "A method, class or package: java.util.HashMap.resize, HashMap#get*, "
                     + "java/util/HashMap.size()I. Default: all.")
-    String method = "*";
+    String method = ALL;
 
     @Option(
             names = "--html",
@@ -90,12 +91,12 @@ final class IrCommand implements Callable<Integer> {
                 Specimen specimen = item.specimen().get();
                 ClassUnit unit = specimen.lift(problem -> view.fail(problem, terminal));
                 List<Function> chosen = unit == null ? List.of() : matching(unit, pattern);
-                found |= !chosen.isEmpty();
+                found |= !chosen.isEmpty() || (unit != null && html == null && method.equals(ALL));
                 if (html != null) {
                     chosen.stream()
                             .limit(MOST_LISTED + 1 - matches.size())
                             .forEach(function -> matches.add(new Match(specimen, function)));
-                } else if (unit != null && !chosen.isEmpty()) {
+                } else if (unit != null && (!chosen.isEmpty() || method.equals(ALL))) {
                     view.show(unit, chosen, new Names(), inspector.settings(), terminal);
                 }
                 if (matches.size() > MOST_LISTED || terminal.out().checkError()) {

@@ -14,6 +14,10 @@ class Picture {
       const node = event.target.closest(".node");
       if (node) onClick(node.dataset.block);
     });
+    byId("widen").onclick = () => {
+      document.querySelector("aside").classList.toggle("wide");
+      this.fit();
+    };
     byId("zoom-in").onclick = () => this.scale(this.zoom * 1.3);
     byId("zoom-out").onclick = () => this.scale(this.zoom / 1.3);
   }
@@ -76,7 +80,12 @@ class Picture {
       node.classList.toggle("beyond", !this.inside.has(node.dataset.block));
     }
     view.replaceChildren(this.svg);
-    this.scale(Math.max(0.8, Math.min(1.25, (view.clientWidth - 24) / this.svg.viewBox.baseVal.width)));
+    this.fit();
+  }
+
+  fit() {
+    if (!this.svg) return;
+    this.scale(Math.max(0.8, Math.min(1.25, (byId("graph").clientWidth - 24) / this.svg.viewBox.baseVal.width)));
     this.reveal(this.svg.querySelector(".node"));
     this.mark();
   }

@@ -1,13 +1,15 @@
 const ROW_HEIGHT = 18;
 const STRING = String.raw`"(?:\\.|[^"\\])*"`;
-const DESCRIPTORS = new RegExp(String.raw`${STRING}|(?<=[\w$>])(\([\w$/;[]*\)|:)\[*(?:L[\w$/]+;|[VZBCSIJFD])|((?:[a-z_][\w$]*/)+|#[A-Za-z_$][\w$.]*| size \d+(?= \{$))`, "g");
+const OWN_CLASS = data.owner.replaceAll(".", "/").replace(/[^\w/]/g, c => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
+const NOISE = new RegExp(`(${STRING})|` + [
+  String.raw`(?<=[\w$>])(?:\([\w$/;[]*\)|:)\[*(?:L[\w$/]+;|[VZBCSIJFD])`, // a member's descriptor
+  String.raw`(?<= )${OWN_CLASS}(?:(?=\.)|\$(?=[A-Z]))`, // the method's class, before a member or a nested class
+  String.raw`(?:[a-z_][\w$]*/)+`, // a package
+  String.raw`#[A-Za-z_$][\w$.]*`, // a literal's tag
+  String.raw` size \d+(?= \{$)`,
+].join("|"), "g");
 const TOKENS = new RegExp(String.raw`${STRING}|[\w$./<>\-+[;]+|\s+|.`, "g");
 const KEYWORDS = new Set(["then", "else", "catch", "case", "default", "by"]);
-
-/** Drops packages, the descriptors of members, the tags of literals and sizes. */
-function shorten(text) {
-  return text.replace(DESCRIPTORS, (all, descriptor, noise) => (descriptor || noise ? "" : all));
-}
 
 /** One column. Only the rows in view are in the document, so that a huge method costs no more than a small one. */
 class Listing {
@@ -62,13 +64,13 @@ class Listing {
     this.full = full;
     const widths = this.rows.map(row => this.textOf(row).length).sort((a, b) => a - b);
     const usual = widths[Math.floor(widths.length * 0.9)];
-    this.scroller.style.width = `${Math.min(Math.max(usual + 12, 38), full ? 100 : 64)}ch`;
+    this.scroller.style.width = `${Math.min(Math.max(usual + 12, 34), full ? 100 : 64)}ch`;
     for (const row of this.rows) row.tokens = undefined;
     this.draw();
   }
 
   textOf(row) {
-    return this.full ? row.text : shorten(row.text);
+    return this.full ? row.text : row.text.replace(NOISE, "$1");
   }
 
   /** Each token is its text, its style, and the key of what a click on it selects. */
@@ -83,7 +85,7 @@ class Listing {
       if (!this.isIr && /^\d+$/.test(word) && (words[i - 1] === "#" || i === 1)) {
         return [word, i === 1 ? "offset" : "block", `offset ${this.title} ${row.function} ${word}`];
       }
-      if (i === opAt || (!this.isIr && i === 1) || KEYWORDS.has(word)) return [word, "op"];
+      if ((i === opAt && /^[a-z]/.test(word)) || KEYWORDS.has(word)) return [word, "op"];
       if (/^(["\d]|-\d|null$)/.test(word)) return [word, "literal"];
       if (this.blocks.has(word)) return [word, "block", `block ${word}`];
       if (words[i - 2] === ":" && this.isIr) return [word, "type"];

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class IrCommandsTest {
     private static final String GREETER = """
-            class public demo/Greeter implements java/lang/Runnable
+            class public demo/Greeter implements demo/Task
             public <init>()V {
             b0(this):
               init java/lang/Object.<init>()V this
@@ -35,9 +35,11 @@ class IrCommandsTest {
             b0(args):
               raw = new demo/Greeter
               greeter = init demo/Greeter.<init>()V raw
-              invoke_interface java/lang/Runnable.run()V greeter
+              invoke_interface demo/Task.run()V greeter
               return
             }
+            class public interface abstract demo/Task
+            method public abstract run()V
             """;
 
     @TempDir
