@@ -1,10 +1,33 @@
 package dev.phin.it.bench;
 
 import java.io.IOException;
-import java.util.List;
+import java.util.Arrays;
 
+/** What {@code ./bench} starts. */
 public final class Bench {
+    private static final String USAGE = """
+        Usage: ./bench BENCHMARK [NAME...]
+          demo     LAPACK before and after phin optimize, in a few seconds
+          huge     libraries with huge methods: original, with HotSpot's limit lifted, and optimized
+          speed    Phin's own time and memory, beside ProGuard and R8
+          growth   Phin's work on ten times the input
+        Names pick rows of the table.""";
+
+    private Bench() {}
+
     public static void main(String[] args) throws IOException {
-        Growth.run(new Choice(List.of(args).subList(1, args.length)));
+        Choice choice = new Choice(Arrays.stream(args).skip(1).toList());
+        try {
+            switch (args.length == 0 ? "" : args[0]) {
+                case "demo" -> HugeMethods.demo();
+                case "huge" -> HugeMethods.run(choice);
+                case "speed" -> Speed.run(choice);
+                case "growth" -> Growth.run(choice);
+                default -> throw new Choice.Unknown(USAGE);
+            }
+        } catch (Choice.Unknown e) {
+            System.err.println(e.getMessage());
+            System.exit(2);
+        }
     }
 }

@@ -1,22 +1,37 @@
 package dev.phin.it.bench;
 
 import java.util.List;
-import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** The names on the command line, which pick what a benchmark runs. */
-record Choice(List<String> given) {
+/** The names on the command line, which pick what a benchmark runs. A thing's name is what it prints as. */
+record Choice(List<String> names) {
 
-    /** Those that are named, or all if none of them is. */
-    <T> List<T> pick(List<T> all, Function<T, String> name) {
-        List<T> named = all.stream().filter(item -> given.contains(name.apply(item))).toList();
-        return named.isEmpty() ? all : named;
+    /** Its message lists what there is to choose from. */
+    static final class Unknown extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Unknown(String message) {
+            super(message);
+        }
     }
 
-    void requireAmong(List<String> known) {
-        for (String name : given) {
+    Choice among(List<?>... kinds) {
+        List<String> known = Stream.of(kinds).flatMap(List::stream).map(String::valueOf).toList();
+        for (String name : names) {
             if (!known.contains(name)) {
-                throw new IllegalArgumentException("there is no " + name + "; there are: " + String.join(", ", known));
+                throw new Unknown("There is no " + name + ". There are: " + String.join(", ", known));
             }
         }
+        return this;
+    }
+
+    boolean has(Object thing) {
+        return names.contains(thing.toString());
+    }
+
+    /** Those that are named, or all if none of them is. */
+    <T> List<T> pick(List<T> all) {
+        List<T> named = all.stream().filter(this::has).toList();
+        return named.isEmpty() ? all : named;
     }
 }

@@ -40,7 +40,7 @@ final class Growth {
     private Growth() {}
 
     static void run(Choice choice) throws IOException {
-        List<Shape> shapes = choice.pick(Shape.ALL, Shape::name);
+        List<Shape> shapes = choice.among(Shape.ALL).pick(Shape.ALL);
         Table table = new Table("Grows in", "From", "Input", "Default", "Size preset", "Splitting");
         for (Shape shape : shapes) {
             Path small = build(shape, shape.usual());
@@ -55,7 +55,7 @@ final class Growth {
                         "%.0fx time (%,d ms), %.0fx memory",
                         (double) after.nanos / before.nanos, after.nanos / 1_000_000, (double) after.bytes / before.bytes));
             }
-            table.row(row.toArray());
+            table.row(row);
         }
     }
 

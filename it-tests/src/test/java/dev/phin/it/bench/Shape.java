@@ -38,6 +38,11 @@ record Shape(String name, int usual, IntFunction<String> source) {
             method("nested-trys", 20, n -> each(n, "try { b += call(a, #);") + each(n, "} catch (IllegalStateException e) { log(e); }")),
             method("nested-calls", 50, n -> "b = " + each(n, "call(a + #,") + "b" + ")".repeat(n) + ";"));
 
+    @Override
+    public String toString() {
+        return name;
+    }
+
     private static Shape method(String name, int usual, IntFunction<String> body) {
         return members(name, usual, n -> "int run(int a, int b) {\n" + body.apply(n) + "\nreturn b; }");
     }
