@@ -8,7 +8,7 @@ import org.mvel2.MVEL;
 public class Mvel implements Callable<Object> {
     private static final String RULE = "total = price * count + (count > 5 ? 0 : 499);"
             + "if (total >= 2000 && region != 'north' || count == 7) { total = total - total / 10; }"
-            + "total % 2 == 0 ? region + total : 'odd ' + (total << 1)";
+            + "total % 2 == 0 ? region + total : 'odd ' + (count << 1)";
 
     @Override
     public Object call() throws Exception {

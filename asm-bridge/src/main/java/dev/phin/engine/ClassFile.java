@@ -1,5 +1,8 @@
 package dev.phin.engine;
 
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Objects;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -11,6 +14,7 @@ import org.objectweb.asm.tree.MethodNode;
 final class ClassFile {
     private final ClassNode node = new ClassNode();
     private final ClassReader reader;
+    private final Map<MethodNode, Integer> positions = new IdentityHashMap<>();
     private int[] lengths;
 
     private ClassFile(byte[] bytes) {
@@ -28,7 +32,10 @@ final class ClassFile {
     }
 
     int codeLength(MethodNode method) {
-        return lengths[node.methods.indexOf(method)];
+        for (int i = positions.size(); i < node.methods.size(); i++) {
+            positions.put(node.methods.get(i), i);
+        }
+        return lengths[Objects.requireNonNull(positions.get(method))];
     }
 
     byte[] write() {

@@ -20,9 +20,15 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class Variables {
     private record Scope(int start, int end, Variable variable, @Nullable Scope next) {}
 
+    private static final int FEW_SCOPES = 16;
+
     private final Bytecode code;
     private final int parameterSlots;
     private final @Nullable Scope[] scopes;
+
+    /** For a slot with too many scopes to search, the variable at each instruction. */
+    private final @Nullable Variable[] @Nullable [] byInstruction;
+
     private final @Nullable Variable[] unnamed;
     private final @Nullable Variable[] assigned;
     private final int[] writes;
@@ -31,6 +37,7 @@ final class Variables {
         this.code = code;
         this.parameterSlots = parameterSlots;
         scopes = new Scope[method.maxLocals + 1];
+        byInstruction = new Variable[scopes.length][];
         unnamed = new Variable[scopes.length];
         writes = new int[scopes.length];
         Arrays.fill(writes, 0, parameterSlots, 1);
@@ -41,6 +48,9 @@ final class Variables {
         }
         annotate(method.visibleLocalVariableAnnotations, true);
         annotate(method.invisibleLocalVariableAnnotations, false);
+        for (int slot = 0; slot < scopes.length; slot++) {
+            tabulate(slot);
+        }
         assigned = new Variable[code.count];
         for (int i = 0; i < code.count; i++) {
             countStore(i);
@@ -82,6 +92,10 @@ final class Variables {
     }
 
     private @Nullable Variable named(int slot, int index) {
+        @Nullable Variable[] known = byInstruction[slot];
+        if (known != null) {
+            return known[index];
+        }
         Variable found = null;
         for (Scope scope = scopes[slot]; scope != null; scope = scope.next) {
             if (scope.start <= index && (index < scope.end || index == scope.start)) {
@@ -89,6 +103,20 @@ final class Variables {
             }
         }
         return found;
+    }
+
+    private void tabulate(int slot) {
+        int count = 0;
+        for (Scope scope = scopes[slot]; scope != null; scope = scope.next) {
+            count++;
+        }
+        if (count > FEW_SCOPES) {
+            @Nullable Variable[] table = new Variable[code.count + 1];
+            byInstruction[slot] = table;
+            for (Scope scope = scopes[slot]; scope != null; scope = scope.next) {
+                Arrays.fill(table, scope.start, Math.max(scope.end, scope.start + 1), scope.variable);
+            }
+        }
     }
 
     private Variable unnamed(int slot) {

@@ -1,6 +1,6 @@
 package dev.phin.verify;
 
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -32,9 +32,7 @@ final class Code {
     private final int[] numbers;
     private final int[] starts;
     private final int[] ends;
-    private int[] covering = NONE;
-    private int coveringStart;
-    private int coveringEnd;
+    private int[][] covering = {};
 
     Code(MethodNode method) {
         this.method = method;
@@ -98,26 +96,37 @@ final class Code {
 
     /** The entries that cover an instruction, in order. The same array comes back until a range starts or ends. */
     int[] covering(int instruction) {
-        if (starts.length > 0 && (instruction < coveringStart || instruction >= coveringEnd)) {
-            int[] found = new int[4];
-            int count = 0;
-            coveringStart = 0;
-            coveringEnd = size;
-            for (int i = 0; i < starts.length; i++) {
-                if (instruction < starts[i]) {
-                    coveringEnd = Math.min(coveringEnd, starts[i]);
-                } else if (instruction >= ends[i]) {
-                    coveringStart = Math.max(coveringStart, ends[i]);
-                } else {
-                    coveringStart = Math.max(coveringStart, starts[i]);
-                    coveringEnd = Math.min(coveringEnd, ends[i]);
-                    found = count == found.length ? Arrays.copyOf(found, 2 * count) : found;
-                    found[count++] = i;
-                }
-            }
-            covering = Arrays.copyOf(found, count);
+        if (starts.length == 0) {
+            return NONE;
         }
-        return covering;
+        if (covering.length == 0) {
+            covering = findCovering();
+        }
+        return covering[instruction];
+    }
+
+    private int[][] findCovering() {
+        BitSet bounds = new BitSet();
+        for (int entry = 0; entry < starts.length; entry++) {
+            bounds.set(starts[entry]);
+            bounds.set(ends[entry]);
+        }
+        int[] counts = new int[size];
+        for (int entry = 0; entry < starts.length; entry++) {
+            for (int at = starts[entry]; at < ends[entry]; at = bounds.nextSetBit(at + 1)) {
+                counts[at]++;
+            }
+        }
+        int[][] found = new int[size][];
+        for (int at = 0; at < size; at++) {
+            found[at] = at == 0 || bounds.get(at) ? new int[counts[at]] : found[at - 1];
+        }
+        for (int entry = starts.length - 1; entry >= 0; entry--) {
+            for (int at = starts[entry]; at < ends[entry]; at = bounds.nextSetBit(at + 1)) {
+                found[at][--counts[at]] = entry;
+            }
+        }
+        return found;
     }
 
     /** Where an instruction may jump to. */
