@@ -37,6 +37,7 @@ record Suite(Set<String> passed) {
         for (Matcher test = PASSED.matcher(output); test.find(); ) {
             passed.add(ADDRESS.matcher(test.group(1)).replaceAll(""));
         }
+        assertThat(output).contains("Test run finished");
         assertThat(passed).as(output).isNotEmpty();
         return new Suite(passed);
     }
