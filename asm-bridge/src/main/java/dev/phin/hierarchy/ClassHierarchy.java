@@ -155,6 +155,17 @@ public final class ClassHierarchy implements Hierarchy {
     }
 
     @Override
+    public boolean isPresent(String name) {
+        return assignability.isLoaded(name);
+    }
+
+    @Override
+    public boolean maySerialize() {
+        List<String> supertypes = types.closure(node.name, false);
+        return supertypes.contains("java/io/Serializable") || !allTrusted(supertypes);
+    }
+
+    @Override
     public Answer hasInitializer(String name) {
         Header start = types.trusted(name);
         if (start == null) {

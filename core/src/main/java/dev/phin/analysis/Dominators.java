@@ -3,6 +3,8 @@ package dev.phin.analysis;
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Function;
+import dev.phin.ir.Literal;
+import dev.phin.ir.Value;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -47,6 +49,24 @@ public final class Dominators {
         int first = number[a.id()];
         int at = enter[number[b.id()]];
         return enter[first] <= at && at < enter[first] + size[first];
+    }
+
+    /** Does the value exist when the block ends normally? A thrower's result does not exist in its handlers. */
+    public boolean isAvailable(Value value, Block block) {
+        if (value instanceof Literal || value.block() == block) {
+            return true;
+        }
+        Block home = value.block();
+        if (home.thrower() != value) {
+            return dominates(home, block);
+        }
+        Block next = home.edge(0).target();
+        for (Edge edge : next.predecessors()) {
+            if (edge.source() != home && !dominates(next, edge.source())) {
+                return false;
+            }
+        }
+        return dominates(next, block);
     }
 
     /** The nearest block that dominates both. */

@@ -66,6 +66,13 @@ public final class Block {
         return param;
     }
 
+    /** Appends a parameter with the type and the variable of a value. */
+    public Param addParamLike(Value model) {
+        Param param = addParam(model.type());
+        param.nameLike(model);
+        return param;
+    }
+
     /** Deletes the parameters at the marked indexes, with their arguments and releases. */
     public void removeParams(BitSet doomed) {
         for (Edge edge : predecessors) {
@@ -186,6 +193,13 @@ public final class Block {
             edge.drop();
         }
         catches.clear();
+    }
+
+    /** Deletes all catch edges but the first few. */
+    public void keepCatches(int count) {
+        while (catches.size() > count) {
+            catches.remove(catches.size() - 1).drop();
+        }
     }
 
     /** Would an exception go to the same place with the same values from both blocks? */

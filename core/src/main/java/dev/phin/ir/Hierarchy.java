@@ -29,6 +29,16 @@ public interface Hierarchy {
         return name.startsWith("java/lang/");
     }
 
+    /** Can it be loaded wherever the class being optimized links? */
+    default boolean isPresent(String name) {
+        return isPlatform(name);
+    }
+
+    /** Might the class being optimized be {@code Serializable}? */
+    default boolean maySerialize() {
+        return true;
+    }
+
     /** Does the class, or a supertype that is initialized with it, have a {@code <clinit>}? */
     default Answer hasInitializer(String name) {
         return Answer.UNKNOWN;

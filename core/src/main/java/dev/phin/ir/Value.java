@@ -42,6 +42,12 @@ public abstract sealed class Value permits Param, Inst, Literal {
         this.variable = variable;
     }
 
+    /** Takes over the variable of a value that it stands for. */
+    public final void nameLike(Value model) {
+        variable = model.variable;
+        aliased = model.aliased;
+    }
+
     /** Does it also stand for something other than its variable, so that the name could mislead? */
     public final boolean isAliased() {
         return aliased;

@@ -1,5 +1,6 @@
 package dev.phin.pass;
 
+import dev.phin.pass.split.Split;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -22,6 +23,7 @@ public final class Passes {
             new FoldBoolean(),
             new LowerSwitch(),
             new StringBuilders(),
+            new Split(),
             new ArrayInit());
 
     private static final List<String> DEFAULT_ORDER = List.of(

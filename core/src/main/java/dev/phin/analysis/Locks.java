@@ -1,0 +1,81 @@
+package dev.phin.analysis;
+
+import dev.phin.ir.Block;
+import dev.phin.ir.Edge;
+import dev.phin.ir.Function;
+import dev.phin.ir.Inst;
+import dev.phin.ir.Op;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Which monitors the method holds at the start of each block. */
+public final class Locks {
+    /** A stack of monitors. Two blocks hold the same ones only if they have the very same object. */
+    public static final class Held {
+        private final @Nullable Held outer;
+        private final int depth;
+
+        private Held(@Nullable Held outer) {
+            this.outer = outer;
+            depth = outer == null ? 0 : outer.depth + 1;
+        }
+
+        public int depth() {
+            return depth;
+        }
+    }
+
+    private static final Held NONE = new Held(null);
+
+    private final @Nullable Held[] atStart;
+    private final int[] fewest;
+    private final boolean structured;
+
+    public Locks(Function function) {
+        atStart = new Held[function.blockLimit()];
+        fewest = new int[atStart.length];
+        structured = !function.hasMonitors() || solve(function);
+    }
+
+    /** Do the monitors nest, and agree wherever paths meet? If not, every block is said to hold none. */
+    public boolean areStructured() {
+        return structured;
+    }
+
+    public Held held(Block block) {
+        Held held = atStart[block.id()];
+        return held == null || !structured ? NONE : held;
+    }
+
+    /** The lowest depth at any point of the block. */
+    public int fewest(Block block) {
+        return structured ? fewest[block.id()] : 0;
+    }
+
+    private boolean solve(Function function) {
+        atStart[function.entry().id()] = NONE;
+        for (Block block : Order.reversePostorder(function)) {
+            Held held = Objects.requireNonNull(atStart[block.id()]);
+            Held whenThrown = held;
+            fewest[block.id()] = held.depth;
+            for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+                whenThrown = inst.op() == Op.GOTO ? whenThrown : held;
+                held = inst.op() == Op.MONITOR_ENTER ? new Held(held) : inst.op() == Op.MONITOR_EXIT ? held.outer : held;
+                if (held == null || (inst.op() == Op.RETURN && held != NONE)) {
+                    return false;
+                }
+                fewest[block.id()] = Math.min(fewest[block.id()], held.depth);
+            }
+            for (int i = 0; i < block.successorCount(); i++) {
+                Edge edge = block.successor(i);
+                Held along = edge.isCatch() ? whenThrown : held;
+                Held known = atStart[edge.target().id()];
+                if (known != null && known != along) {
+                    return false;
+                }
+                atStart[edge.target().id()] = along;
+            }
+        }
+        return true;
+    }
+}

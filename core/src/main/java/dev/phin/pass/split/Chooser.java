@@ -1,0 +1,189 @@
+package dev.phin.pass.split;
+
+import dev.phin.ir.Block;
+import dev.phin.ir.Edge;
+import dev.phin.transform.extract.Extractor;
+import dev.phin.transform.extract.Obstacle;
+import dev.phin.transform.extract.Survey;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Picks the regions of one round: stretches of the {@link Sequence}, best first, by the bytes that they take off the
+ * function for the time that their calls add to it.
+ */
+final class Chooser {
+    private record Candidate(int start, int end, double gain, double score, int rejections) {}
+
+    /** The calls in one run of the function that any helper is charged, so that among cold regions the larger wins. */
+    private static final double STANDING_CALLS = 0.5;
+    /** A function that is called often would allocate as often, so a first carrier has to be much the better choice. */
+    private static final double CARRIER_PENALTY = 8;
+    /** The share of the function's time that one optional call may add. */
+    private static final double CHEAP = Double.parseDouble(System.getProperty("cheap", "0.1"));
+
+    private static final int MAX_REJECTIONS = 8;
+    private static final int STARTS_PER_FUNCTION = 1024;
+    private static final int STARTS_PER_HELPER = 8;
+
+    private final Sequence sequence;
+    private final Survey survey;
+    private final Wish wish;
+    private final Window window;
+    private final BitSet unavailable = new BitSet();
+    private final int[] obstacles = new int[Obstacle.values().length];
+    private final PriorityQueue<Candidate> queue = new PriorityQueue<>(
+            (a, b) -> a.score != b.score ? Double.compare(b.score, a.score) : Integer.compare(a.start, b.start));
+    private final boolean hasCarriers;
+    private double totalBytes;
+    private double totalWork;
+
+    Chooser(Sequence sequence, Survey survey, Wish wish, Extractor extractor) {
+        this.sequence = sequence;
+        this.survey = survey;
+        this.wish = wish;
+        window = new Window(sequence, survey);
+        hasCarriers = extractor.hasCarriers();
+        for (Block block : sequence.blocks) {
+            totalBytes += sequence.bytes[block.id()];
+            totalWork += sequence.bytes[block.id()] * sequence.frequency[block.id()];
+            Obstacle pin = survey.pinning(block);
+            if (pin != null) {
+                unavailable.set(sequence.position[block.id()]);
+                note(pin);
+            }
+        }
+    }
+
+    /** Regions that together take about that many bytes off the function, or as many as there are. */
+    List<List<Block>> choose(int excess) {
+        offerStarts();
+        List<Candidate> chosen = new ArrayList<>();
+        for (double gained = 0; gained < excess && !queue.isEmpty(); ) {
+            Candidate best = queue.remove();
+            int blocked = unavailable.nextSetBit(best.start);
+            if (blocked >= 0 && blocked < best.end) {
+                offer(best.start, blocked, best.rejections);
+            } else if (isAllowed(best)) {
+                chosen.add(best);
+                gained += best.gain;
+                unavailable.set(best.start, best.end);
+                offer(best.end, sequence.blocks.size(), 0);
+            } else if (best.rejections < MAX_REJECTIONS) {
+                int length = best.end - best.start;
+                offer(best.start, best.end - Math.max(1, length * best.rejections / MAX_REJECTIONS), best.rejections + 1);
+            }
+        }
+        chosen.sort(Comparator.comparingInt(Candidate::start));
+        List<List<Block>> regions = new ArrayList<>();
+        for (Candidate candidate : chosen) {
+            regions.add(blocksOf(candidate));
+        }
+        return regions;
+    }
+
+    /** What stood in the way most often. */
+    @Nullable
+    Obstacle mainObstacle() {
+        Obstacle main = null;
+        for (Obstacle obstacle : Obstacle.values()) {
+            if (obstacle != Obstacle.ENTRY && obstacles[obstacle.ordinal()] > (main == null ? 0 : obstacles[main.ordinal()])) {
+                main = obstacle;
+            }
+        }
+        return main;
+    }
+
+    /** In a large function only the most promising start of each stretch is tried, which keeps the time linear. */
+    private void offerStarts() {
+        double stretch = Math.min(totalBytes / STARTS_PER_FUNCTION, (double) wish.cap() / STARTS_PER_HELPER);
+        int best = -1;
+        double bytes = 0;
+        for (int position = 0; position < sequence.blocks.size(); position++) {
+            Block block = sequence.blocks.get(position);
+            if (!unavailable.get(position) && !block.isLanding() && (best < 0 || startCost(position) < startCost(best))) {
+                best = position;
+            }
+            bytes += sequence.bytes[block.id()];
+            if (best >= 0 && (bytes >= stretch || unavailable.get(position) || position == sequence.blocks.size() - 1)) {
+                offer(best, sequence.blocks.size(), 0);
+                best = -1;
+                bytes = 0;
+            }
+        }
+    }
+
+    private double startCost(int position) {
+        Block block = sequence.blocks.get(position);
+        int live = survey.liveness().liveIn(block).size() + block.params().size();
+        // The start of a case or of an arm, where no other part of the sequence runs into it.
+        boolean isFresh = true;
+        for (Edge edge : block.predecessors()) {
+            isFresh &= sequence.position[edge.source().id()] != position - 1 || edge.source().edges().size() > 2;
+        }
+        return sequence.timesEntered(block) * (1 + live) * (isFresh ? 0.25 : 1);
+    }
+
+    /** Queues the best region that has this start and ends by the given position. */
+    private void offer(int start, int latestEnd, int rejections) {
+        if (start >= latestEnd) {
+            return;
+        }
+        Candidate best = null;
+        window.restart(start);
+        for (int end = start + 1; end <= latestEnd && !unavailable.get(end - 1); end++) {
+            window.grow();
+            if (window.obstacle != null) {
+                note(window.obstacle);
+                break;
+            }
+            if (window.bytes > wish.cap()) {
+                break;
+            }
+            if (window.bytes > wish.leastGain() && window.price() && window.helperBytes <= wish.cap()) {
+                double gain = window.bytes - window.callBytes;
+                double score = gain < wish.leastGain() ? 0 : score(gain, start);
+                if (score > (best == null ? 0 : best.score)) {
+                    best = new Candidate(start, end, gain, score, rejections);
+                }
+            }
+        }
+        if (best != null) {
+            queue.add(best);
+        }
+    }
+
+    private double score(double gain, int start) {
+        boolean allocates = window.needsCarrier && !hasCarriers;
+        double calls = Math.max(0, window.timesEntered);
+        boolean wanted =
+                switch (wish.scope()) {
+                    case ANY -> true;
+                    case CHEAP -> !allocates && calls * window.callTime <= CHEAP * totalWork;
+                    case LOOPS -> window.holdsLoop && sequence.startsOutermostLoop(start) && calls < 2;
+                };
+        return wanted ? gain / ((calls + STANDING_CALLS) * window.callTime * (allocates ? CARRIER_PENALTY : 1)) : 0;
+    }
+
+    private boolean isAllowed(Candidate candidate) {
+        Survey.Verdict verdict = survey.judge(blocksOf(candidate));
+        Obstacle obstacle = verdict.obstacle();
+        if (obstacle != null) {
+            note(obstacle);
+            return false;
+        }
+        return wish.scope() != Wish.Scope.CHEAP || hasCarriers || !verdict.needsCarrier();
+    }
+
+    private List<Block> blocksOf(Candidate candidate) {
+        return sequence.blocks.subList(candidate.start, candidate.end);
+    }
+
+    private void note(Obstacle obstacle) {
+        obstacles[obstacle.ordinal()]++;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.phin.pass.split;
+
+import dev.phin.ir.Function;
+import dev.phin.pass.Context;
+import dev.phin.pass.Pass;
+
+/** Brings each method that is over the limit under it, so that HotSpot compiles it. */
+public final class Split implements Pass {
+    @Override
+    public String name() {
+        return "split";
+    }
+
+    @Override
+    public String description() {
+        return "moves parts of methods that are too large for the JIT compiler into helpers";
+    }
+
+    @Override
+    public void run(Function function, Context context) {
+        int limit = context.policy().splitLimit();
+        if (function.inputSize() > 0 && function.inputSize() <= limit) {
+            return;
+        }
+        Splitter splitter = new Splitter(function, context.policy());
+        if (function.inputSize() == 0 && splitter.size() <= limit) {
+            return;
+        }
+        int helpers = splitter.run();
+        for (int i = 0; i < helpers; i++) {
+            context.changed(function, 0);
+        }
+        String problem = splitter.problem();
+        if (problem != null) {
+            context.note(function, problem);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package dev.phin.pass.split;
+
+import dev.phin.analysis.Loops;
+import dev.phin.ir.Block;
+import dev.phin.ir.Function;
+import dev.phin.pass.Policy;
+import dev.phin.stack.StackCode;
+import dev.phin.transform.Cleanup;
+import dev.phin.transform.extract.Extractor;
+import dev.phin.transform.extract.Obstacle;
+import dev.phin.transform.extract.Survey;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits one function in rounds. Each round extracts the best regions that fit a helper; the next sees their calls as
+ * ordinary code, and may move those too. When a round gains nothing, the next asks for less.
+ */
+final class Splitter {
+    /** The most bytes of code that a class file allows. */
+    private static final int MAX_CODE = 65_535;
+
+    /** C2 stops inlining once a method and its inlined callees reach 8,000 bytes, so pieces should leave it room. */
+    private static final int PIECE = Integer.getInteger("piece", 3000);
+
+    private static final int ROOMY_ROOT = Integer.getInteger("root", 4000);
+
+    private static final int LEAST_GAIN = 4;
+
+    private final Function function;
+    private final Policy policy;
+    private final Extractor extractor;
+    private final List<Function> helpers = new ArrayList<>();
+    private final int limit;
+    private int size;
+    private int oversizedHelpers;
+    private @Nullable Obstacle obstacle;
+
+    Splitter(Function function, Policy policy) {
+        this.function = function;
+        this.policy = policy;
+        limit = policy.splitLimit();
+        extractor = new Extractor(function);
+        size = measure(function);
+    }
+
+    int size() {
+        return size;
+    }
+
+    /** Returns how many helpers it added. */
+    int run() {
+        obstacle = Extractor.obstacleIn(function.owner());
+        if (obstacle != null) {
+            return 0;
+        }
+        int piece = Math.min(PIECE, limit * 7 / 8);
+        int large = limit * 7 / 8;
+        if (function.isClassInitializer() && size > limit) {
+            shrink(new Wish(0, large, LEAST_GAIN, Wish.Scope.LOOPS));
+        }
+        if (size > required()) {
+            shrink(new Wish(limit, piece, Math.max(LEAST_GAIN, piece / 6), Wish.Scope.ANY));
+            shrink(new Wish(required(), large, Math.max(LEAST_GAIN, piece / 24), Wish.Scope.ANY));
+            shrink(new Wish(required(), large, LEAST_GAIN, Wish.Scope.ANY));
+        }
+        int fitting = helpers.size();
+        // Helpers over the limit are better than nothing while HotSpot would compile them, or the class is unwritable.
+        for (int cap = limit * 5 / 4; cap < size && cap <= (size > MAX_CODE ? MAX_CODE / 2 : PIECE); cap += cap / 2 + 1) {
+            shrink(new Wish(Math.max(required(), cap), cap, LEAST_GAIN, Wish.Scope.ANY));
+        }
+        if (!function.isClassInitializer() && function.origin() == null && size <= limit) {
+            shrink(new Wish(ROOMY_ROOT, piece, piece / 6, Wish.Scope.CHEAP));
+        }
+        extractor.finish();
+        return helpers.size() + splitFurther(fitting);
+    }
+
+    /** Why the function or a helper is still too large, or null if none is. */
+    @Nullable
+    String problem() {
+        if (size > limit && size <= MAX_CODE && runsOnce()) {
+            return "a static initializer without a loop runs once, so compiling it would gain nothing";
+        }
+        if (size <= limit && oversizedHelpers == 0) {
+            return null;
+        }
+        return obstacle == null ? "too many values are live throughout it" : obstacle.reason();
+    }
+
+    private boolean runsOnce() {
+        return function.isClassInitializer() && new Loops(function).isEmpty();
+    }
+
+    private int required() {
+        return runsOnce() ? Math.max(limit, MAX_CODE) : limit;
+    }
+
+    private void shrink(Wish wish) {
+        for (int before = Integer.MAX_VALUE; size > wish.goal() && size < before; ) {
+            before = size;
+            if (wish.scope() == Wish.Scope.LOOPS && runsOnce()) {
+                return;
+            }
+            if (wish.scope() == Wish.Scope.ANY && SwitchRanges.divide(function, limit / 4, wish.cap())) {
+                size = measure(function);
+            }
+            Cuts.cut(function, extractor, wish.cap());
+            Survey survey = extractor.survey();
+            Chooser chooser = new Chooser(new Sequence(function, survey, size, wish.cap()), survey, wish, extractor);
+            List<List<Block>> regions = chooser.choose(size - wish.goal());
+            obstacle = chooser.mainObstacle();
+            if (regions.isEmpty()) {
+                Cleanup.run(function);
+                return;
+            }
+            helpers.addAll(extractor.extract(regions, survey));
+            size = measure(function);
+        }
+    }
+
+    /** Sizes are estimates until a helper exists, so one that was meant to fit may need splitting itself. */
+    private int splitFurther(int fitting) {
+        int added = 0;
+        for (int i = 0; i < helpers.size(); i++) {
+            Splitter inner = new Splitter(helpers.get(i), policy);
+            if (inner.size > limit && i < fitting && inner.size < limit * 4 && depthAllows()) {
+                added += inner.run();
+            }
+            oversizedHelpers += inner.oversizedHelpers + (inner.size > limit ? 1 : 0);
+        }
+        return added;
+    }
+
+    private boolean depthAllows() {
+        return function.origin() == null;
+    }
+
+    private int measure(Function measured) {
+        return StackCode.sizeOf(measured, policy.forSize());
+    }
+}

@@ -1,0 +1,118 @@
+package dev.phin.pass.split;
+
+import dev.phin.analysis.Dominators;
+import dev.phin.ir.Block;
+import dev.phin.ir.Cases;
+import dev.phin.ir.Condition;
+import dev.phin.ir.Edge;
+import dev.phin.ir.Function;
+import dev.phin.ir.Inst;
+import dev.phin.ir.Literal;
+import dev.phin.ir.Op;
+import dev.phin.ir.Type;
+import dev.phin.ir.Value;
+import dev.phin.stack.Prices;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Divides a switch with a very large table by ranges of keys, so that each part can move along with its cases. */
+final class SwitchRanges {
+    private static final int FEWEST_KEYS = 4;
+
+    private record Way(Block target, List<Value> arguments) {}
+
+    private final Inst original;
+    private final Cases cases;
+    private final List<Way> ways = new ArrayList<>();
+    /** The index of the first key of each range, and then the number of keys. */
+    private final List<Integer> starts = new ArrayList<>();
+
+    private SwitchRanges(Block block) {
+        original = block.terminator();
+        cases = original.cases();
+        for (Edge edge : block.edges()) {
+            ways.add(new Way(edge.target(), List.of(edge.arguments())));
+        }
+    }
+
+    /** Returns whether there was a table of more than the given bytes. */
+    static boolean divide(Function function, int largestTable, int cap) {
+        List<Block> large = new ArrayList<>();
+        for (Block block : function.blocks()) {
+            Inst last = block.terminator();
+            if (last.op() == Op.SWITCH && Prices.of(last) > largestTable && last.cases().size() >= 2 * FEWEST_KEYS) {
+                large.add(block);
+            }
+        }
+        if (large.isEmpty()) {
+            return false;
+        }
+        int[] dominated = Sequence.dominatedBytes(function, new Dominators(function));
+        for (Block block : large) {
+            SwitchRanges ranges = new SwitchRanges(block);
+            ranges.chooseRanges(block, dominated, largestTable, cap * 2 / 3);
+            if (ranges.starts.size() > 2) {
+                block.removeTerminator();
+                ranges.build(block, 0, ranges.starts.size() - 1);
+            }
+        }
+        return true;
+    }
+
+    /** A range ends when its table and the cases that only it reaches fill a helper. */
+    private void chooseRanges(Block block, int[] dominated, int largestTable, int room) {
+        BitSet seen = new BitSet();
+        int start = 0;
+        int code = 0;
+        starts.add(0);
+        for (int i = 0; i < cases.size(); i++) {
+            int own = seen.get(cases.edge(i)) ? 0 : Math.min(room / 2, dominated[block.edge(cases.edge(i)).target().id()]);
+            int table = Prices.ofSwitch(i - start + 1, (long) cases.key(i) - cases.key(start) + 1);
+            if (i - start >= FEWEST_KEYS && (table + code + own > room || table > largestTable)) {
+                starts.add(i);
+                start = i;
+                code = 0;
+            }
+            seen.set(cases.edge(i));
+            code += own;
+        }
+        starts.add(cases.size());
+    }
+
+    /** A binary search over the ranges, so the recursion is shallow. */
+    private void build(Block block, int from, int to) {
+        if (to - from == 1) {
+            buildSwitch(block, starts.get(from), starts.get(to));
+            return;
+        }
+        int middle = (from + to) / 2;
+        Literal pivot = Literal.of(cases.key(starts.get(middle)));
+        block.append(new Inst(Op.IF, Type.VOID, Condition.GE, original.operand(0), pivot).atLine(original.line()));
+        Block above = block.function().addBlockAfter(block);
+        Block below = block.function().addBlockAfter(block);
+        block.addEdge(above);
+        block.addEdge(below);
+        build(below, from, middle);
+        build(above, middle, to);
+    }
+
+    private void buildSwitch(Block block, int from, int to) {
+        Map<Integer, Integer> newIndex = new LinkedHashMap<>();
+        newIndex.put(0, 0);
+        int[] keys = new int[to - from];
+        int[] edges = new int[keys.length];
+        for (int i = 0; i < keys.length; i++) {
+            keys[i] = cases.key(from + i);
+            newIndex.putIfAbsent(cases.edge(from + i), newIndex.size());
+            edges[i] = Objects.requireNonNull(newIndex.get(cases.edge(from + i)));
+        }
+        block.append(new Inst(Op.SWITCH, Type.VOID, new Cases(keys, edges), original.operand(0)).atLine(original.line()));
+        for (int index : newIndex.keySet()) {
+            block.addEdge(ways.get(index).target, ways.get(index).arguments.toArray(new Value[0]));
+        }
+    }
+}

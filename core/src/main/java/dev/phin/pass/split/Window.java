@@ -1,0 +1,298 @@
+package dev.phin.pass.split;
+
+import dev.phin.analysis.Locks;
+import dev.phin.ir.Block;
+import dev.phin.ir.Edge;
+import dev.phin.ir.Inst;
+import dev.phin.ir.Literal;
+import dev.phin.ir.Op;
+import dev.phin.ir.Param;
+import dev.phin.ir.Type;
+import dev.phin.ir.Value;
+import dev.phin.transform.extract.Obstacle;
+import dev.phin.transform.extract.Survey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stretch of a {@link Sequence} that grows a block at a time, with a running estimate of what would cross its edge.
+ * It is quick and nearly right; the {@link Survey} has the last word.
+ */
+final class Window {
+    private static final int PARAMETERS = 27;
+
+    private final Sequence sequence;
+    private final Survey survey;
+
+    // Marks count only if they equal the stamp, so nothing needs clearing. The first group goes by value id.
+    private int stamp;
+    private final int[] isInput;
+    private final int[] isOutput;
+    private final int[] isMerged;
+    private final @Nullable Value[] firstArgument;
+    private final int[] isTarget;
+    private final int[] edgesTo;
+    private final int[] mergedAt;
+    private final int[] mergedNonIntsAt;
+    private final int[] mergedReferencesAt;
+    private final int[] entriesAt;
+
+    private final List<Block> targets = new ArrayList<>();
+    private int start;
+    private int end;
+    private Locks.Held held;
+    private int inputs;
+    private int outputs;
+    private int nonIntOutputs;
+    private int referenceOutputs;
+    private int confinedOutputs;
+    private int starts;
+    private int sideEntries;
+    private int catchEntries;
+    private int throwers;
+    private @Nullable Value returned;
+    private boolean returns;
+    private boolean returnsDiffer;
+
+    double bytes;
+    double timesEntered;
+    boolean holdsLoop;
+
+    /** Why it cannot grow any further. */
+    @Nullable
+    Obstacle obstacle;
+
+    // What price() finds.
+    int callBytes;
+    int helperBytes;
+    double callTime;
+    boolean needsCarrier;
+
+    Window(Sequence sequence, Survey survey) {
+        this.sequence = sequence;
+        this.survey = survey;
+        int values = sequence.lastUse.length;
+        int blocks = sequence.position.length;
+        isInput = new int[values];
+        isOutput = new int[values];
+        isMerged = new int[values];
+        firstArgument = new Value[values];
+        isTarget = new int[blocks];
+        edgesTo = new int[blocks];
+        mergedAt = new int[blocks];
+        mergedNonIntsAt = new int[blocks];
+        mergedReferencesAt = new int[blocks];
+        entriesAt = new int[blocks];
+        held = survey.locks().held(sequence.blocks.get(0));
+    }
+
+    void restart(int position) {
+        stamp++;
+        targets.clear();
+        start = position;
+        end = position;
+        held = survey.locks().held(sequence.blocks.get(position));
+        inputs = outputs = nonIntOutputs = referenceOutputs = confinedOutputs = 0;
+        starts = sideEntries = catchEntries = throwers = 0;
+        returns = returnsDiffer = holdsLoop = false;
+        bytes = timesEntered = 0;
+        obstacle = null;
+    }
+
+    /** Takes in the next block. */
+    void grow() {
+        Block block = sequence.blocks.get(end++);
+        bytes += sequence.bytes[block.id()];
+        if (survey.locks().fewest(block) < held.depth()) {
+            obstacle = Obstacle.LOCKS;
+        }
+        enter(block);
+        for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+            if (inst.op() == Op.RETURN) {
+                noteReturn(inst);
+            }
+            for (int i = 0; i < inst.operandCount() && inst.op() != Op.RELEASE; i++) {
+                use(inst.operand(i));
+            }
+            define(inst);
+        }
+        throwers += block.catches().isEmpty() ? 0 : 1;
+        for (int i = 0; i < block.successorCount(); i++) {
+            follow(block.successor(i));
+        }
+    }
+
+    /** Estimates the call, unless the stretch cannot be a region as it stands. */
+    boolean price() {
+        if (catchEntries > 0 || confinedOutputs > 0) {
+            return false;
+        }
+        int exits = returns ? 1 : 0;
+        boolean returnsValue = returns && returned != null && (returnsDiffer || isInside(returned));
+        int results = outputs + (returnsValue ? 1 : 0);
+        int mostAtOneExit = returnsValue ? 1 : 0;
+        int nonInts = nonIntOutputs + (returnsValue && returned != null && !returned.type().equals(Type.INT) ? 1 : 0);
+        int references = referenceOutputs;
+        int kept = 0;
+        for (int i = 0; i < targets.size(); i++) {
+            Block target = targets.get(i);
+            if (contains(target)) {
+                continue;
+            }
+            targets.set(kept++, target);
+            if (survey.locks().held(target) != held) {
+                targets.subList(kept, i + 1).clear();
+                return false;
+            }
+            int id = target.id();
+            int exception = target.isLanding() ? 1 : 0;
+            if (exception == 0 || mergedAt[id] > 0 || edgesTo[id] < throwers) {
+                exits++;
+                results += mergedAt[id] + exception;
+                nonInts += mergedNonIntsAt[id] + exception;
+                references += mergedReferencesAt[id] + exception;
+                mostAtOneExit = Math.max(mostAtOneExit, mergedAt[id]);
+            }
+        }
+        targets.subList(kept, targets.size()).clear();
+        boolean isPacked = nonInts == 0 && (exits > 1 ? results > 0 && outputs + mostAtOneExit <= 1 : results == 2);
+        boolean inCells = !isPacked && results > (exits > 1 ? 0 : 1);
+        int spilled = Math.max(0, inputs - PARAMETERS);
+        needsCarrier = inCells || spilled > 0;
+        int transfer = 5 * spilled + (inCells ? 6 * results + 3 : isPacked ? 7 : 0);
+        int dispatch = exits <= 1 ? 0 : exits == 2 ? 6 : 16 + 6 * exits;
+        callBytes = 4 + (3 * inputs + 1) / 2 + transfer + dispatch + 2 * results + (inCells ? 8 * references : 0);
+        callBytes += starts > 1 ? 4 * sideEntries : 0;
+        helperBytes = (int) bytes + 1 + transfer + 2 * exits + (starts > 1 ? 12 + 8 * starts : 0);
+        callTime = 10 + 0.5 * inputs + spilled + (inCells ? 2 * results : 0) + (starts > 1 ? 8 : 0) + (exits > 1 ? 4 : 0);
+        return true;
+    }
+
+    private void enter(Block block) {
+        entriesAt[block.id()] = 0;
+        for (Edge edge : block.predecessors()) {
+            if (!contains(edge.source()) || edge.source() == block) {
+                countEntry(edge, 1);
+                if (edge.isCatch() && sequence.position[edge.source().id()] < start) {
+                    obstacle = Obstacle.HANDLER;
+                }
+            }
+        }
+        boolean isEnteredBefore = false;
+        for (Edge edge : block.predecessors()) {
+            isEnteredBefore |= sequence.position[edge.source().id()] < start;
+        }
+        for (Param param : block.params()) {
+            if (isEnteredBefore) {
+                inputs++;
+                confine(param);
+            }
+            if (isTarget[block.id()] == stamp && isMerged[param.id()] != stamp) {
+                addInput(Objects.requireNonNull(firstArgument[param.id()]));
+            }
+            define(param);
+        }
+    }
+
+    private void countEntry(Edge edge, int change) {
+        int id = edge.target().id();
+        starts -= entriesAt[id] > 0 ? 1 : 0;
+        entriesAt[id] += change;
+        starts += entriesAt[id] > 0 ? 1 : 0;
+        timesEntered += change * sequence.frequency(edge);
+        catchEntries += edge.isCatch() ? change : 0;
+        sideEntries += edge.source().terminator().op() == Op.SWITCH ? 0 : change;
+    }
+
+    private void follow(Edge edge) {
+        Block target = edge.target();
+        if (contains(target)) {
+            countEntry(edge, -1);
+            holdsLoop = true;
+            for (int i = 0; i < edge.argumentCount(); i++) {
+                use(edge.argument(i));
+            }
+            return;
+        }
+        int id = target.id();
+        boolean isFirst = isTarget[id] != stamp;
+        if (isFirst) {
+            isTarget[id] = stamp;
+            edgesTo[id] = mergedAt[id] = mergedNonIntsAt[id] = mergedReferencesAt[id] = 0;
+            targets.add(target);
+        }
+        edgesTo[id]++;
+        for (int i = 0; i < edge.argumentCount(); i++) {
+            Param param = target.params().get(i);
+            Value argument = edge.argument(i);
+            Value first = isFirst ? argument : Objects.requireNonNull(firstArgument[param.id()]);
+            firstArgument[param.id()] = first;
+            if (isMerged[param.id()] != stamp && (isInside(argument) || !argument.sameAs(first))) {
+                isMerged[param.id()] = stamp;
+                mergedAt[id]++;
+                mergedNonIntsAt[id] += param.type().equals(Type.INT) ? 0 : 1;
+                mergedReferencesAt[id] += param.type().isReference() ? 1 : 0;
+                addInput(first);
+            }
+            if (isMerged[param.id()] == stamp) {
+                use(argument);
+            }
+        }
+    }
+
+    private void noteReturn(Inst inst) {
+        Value value = inst.operandCount() == 0 ? null : inst.operand(0);
+        returnsDiffer |= returns && value != null && returned != null && !value.sameAs(returned);
+        returned = value;
+        returns = true;
+    }
+
+    private void define(Value value) {
+        if (sequence.lastUse[value.id()] >= end) {
+            isOutput[value.id()] = stamp;
+            countOutput(value, 1);
+        }
+    }
+
+    private void use(Value value) {
+        if (!isInside(value)) {
+            addInput(value);
+        } else if (isOutput[value.id()] == stamp && sequence.lastUse[value.id()] < end) {
+            isOutput[value.id()] = 0;
+            countOutput(value, -1);
+        }
+    }
+
+    private void countOutput(Value value, int change) {
+        outputs += change;
+        if (!value.type().equals(Type.INT)) {
+            nonIntOutputs += change;
+            referenceOutputs += value.type().isReference() ? change : 0;
+            confinedOutputs += sequence.confining(value) == null ? 0 : change;
+        }
+    }
+
+    private void addInput(Value value) {
+        if (!(value instanceof Literal) && !isInside(value) && isInput[value.id()] != stamp) {
+            isInput[value.id()] = stamp;
+            inputs += value instanceof Param param && param.isReceiver() ? 0 : 1;
+            confine(value);
+        }
+    }
+
+    private void confine(Value input) {
+        Obstacle confined = sequence.confining(input);
+        obstacle = confined == null ? obstacle : confined;
+    }
+
+    private boolean isInside(Value value) {
+        return !(value instanceof Literal) && contains(value.block());
+    }
+
+    private boolean contains(Block block) {
+        int position = sequence.position[block.id()];
+        return start <= position && position < end;
+    }
+}

@@ -1,0 +1,323 @@
+package dev.phin.transform.extract;
+
+import dev.phin.ir.Answer;
+import dev.phin.ir.Block;
+import dev.phin.ir.ClassUnit;
+import dev.phin.ir.Descriptors;
+import dev.phin.ir.Edge;
+import dev.phin.ir.Function;
+import dev.phin.ir.Inst;
+import dev.phin.ir.Literal;
+import dev.phin.ir.Op;
+import dev.phin.ir.Param;
+import dev.phin.ir.Type;
+import dev.phin.ir.User;
+import dev.phin.ir.Value;
+import dev.phin.ir.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** All that crosses the edge of a region: control, values, exceptions and releases. Finding it changes nothing. */
+final class Boundary {
+    final Region region;
+    /** The helper's receiver; null if it is static. */
+    final @Nullable Value self;
+
+    final Cover cover;
+    final Set<Value> inputs = new LinkedHashSet<>();
+    final List<Exit> exits = new ArrayList<>();
+    final List<Exit.Output> outputs = new ArrayList<>();
+    /** The releases inside of values from outside. */
+    final List<Inst> releases = new ArrayList<>();
+    /** If there is one, the rest may be incomplete. */
+    final @Nullable Obstacle obstacle;
+
+    private final Survey survey;
+    private final Map<Value, Exit.Output> directOutputs = new HashMap<>();
+    private final Map<Variable, Exit.Output> mergedOutputs = new HashMap<>();
+
+    Boundary(List<Block> blocks, Survey survey) {
+        this.survey = survey;
+        region = new Region(blocks);
+        self = region.entries.isEmpty() ? null : survey.receiver.at(region.start());
+        cover = new Cover(region, survey);
+        obstacle = find();
+    }
+
+    private @Nullable Obstacle find() {
+        Obstacle found = checkBlocks();
+        if (found != null || (found = checkEntries()) != null || (found = cover.find()) != null) {
+            return found;
+        }
+        findExits();
+        for (Exit exit : exits) {
+            if (exit.target != null && survey.locks.held(exit.target) != survey.locks.held(region.start())) {
+                return Obstacle.LOCKS;
+            }
+            findOutputs(exit);
+        }
+        findInputs();
+        return retainsReleased() ? Obstacle.RELEASE : null;
+    }
+
+    private @Nullable Obstacle checkBlocks() {
+        for (Block block : region.blocks) {
+            Obstacle pin = survey.pinning(block);
+            if (pin != null) {
+                return pin;
+            }
+        }
+        int depth = survey.locks.held(region.start()).depth();
+        for (Block block : region.blocks) {
+            if (survey.locks.fewest(block) < depth) {
+                return Obstacle.LOCKS;
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Obstacle checkEntries() {
+        Function function = survey.function;
+        ClassUnit owner = function.owner();
+        if (self == null && !function.isStatic() && owner.hierarchy().hasInitializer(owner.name()) != Answer.NO) {
+            return Obstacle.NO_RECEIVER;
+        }
+        boolean needsHub = region.hasSeveralStarts();
+        for (Edge entry : region.entries) {
+            Block target = entry.target();
+            if (entry.isCatch()) {
+                return Obstacle.HANDLER;
+            }
+            if (!needsHub) {
+                continue;
+            }
+            if (!survey.locks.areStructured() || survey.locks.held(target) != survey.locks.held(region.start())) {
+                return Obstacle.LOCKS;
+            }
+            if (!function.isStatic() && (self == null || survey.receiver.at(target) != self)) {
+                return Obstacle.NO_RECEIVER;
+            }
+            for (Value value : survey.liveness.liveIn(target)) {
+                if (value.type().isUninitialized()) {
+                    return Obstacle.UNINITIALIZED;
+                }
+            }
+        }
+        return null;
+    }
+
+    private void findExits() {
+        Map<Object, Exit> known = new HashMap<>();
+        for (Block block : region.blocks) {
+            Inst last = block.terminator();
+            if (last.op() == Op.RETURN) {
+                addWay(last, null, known);
+            }
+            int count = block.edges().size() + cover.catchesKept(block);
+            for (int i = 0; i < count; i++) {
+                Edge edge = block.successor(i);
+                if (!region.contains(edge.target())) {
+                    addWay(edge, edge.target(), known);
+                }
+            }
+        }
+    }
+
+    private void addWay(User way, @Nullable Block target, Map<Object, Exit> known) {
+        Object key = target == null ? Op.RETURN : target;
+        Exit exit = known.get(key);
+        if (exit == null) {
+            exit = new Exit(target);
+            known.put(key, exit);
+            exits.add(exit);
+        }
+        exit.ways.add(way);
+    }
+
+    private void findOutputs(Exit exit) {
+        Block target = exit.target;
+        if (target != null) {
+            for (Value value : survey.liveness.liveIn(target)) {
+                if (region.defines(value)) {
+                    addDirect(value, exit);
+                }
+            }
+        }
+        for (int i = 0; i < Exit.argumentCount(exit.ways.get(0)); i++) {
+            Param param = target == null ? null : target.params().get(i);
+            Type type = param == null ? Descriptors.result(survey.function.descriptor()) : param.type();
+            Value agreed = agreedArgument(exit, i);
+            if (agreed != null && region.defines(agreed)) {
+                Exit.Output direct = directOutputs.get(agreed);
+                agreed = direct != null && direct.exits.contains(exit) ? agreed : null;
+            }
+            if (type.kind() == Type.Kind.NULL) {
+                agreed = Literal.ofNull();
+            }
+            exit.agreed.add(agreed);
+            if (agreed == null) {
+                addMerged(type, param, exit);
+            }
+        }
+        if (target != null && target.isLanding()) {
+            Inst caught = Objects.requireNonNull(target.first());
+            addMerged(caught.type(), caught, exit);
+        }
+    }
+
+    private @Nullable Value agreedArgument(Exit exit, int index) {
+        Value first = Exit.argument(exit.ways.get(0), index);
+        for (User way : exit.ways) {
+            if (!Exit.argument(way, index).sameAs(first)) {
+                return null;
+            }
+        }
+        return first;
+    }
+
+    private void addDirect(Value value, Exit exit) {
+        Exit.Output output = directOutputs.get(value);
+        if (output == null) {
+            output = new Exit.Output(value.type(), value, true);
+            directOutputs.put(value, output);
+            outputs.add(output);
+        }
+        output.exits.add(exit);
+        exit.direct.add(output);
+    }
+
+    /** Exits that set the same primitive variable share an output, so the caller reads it once. */
+    private void addMerged(Type type, @Nullable Value model, Exit exit) {
+        Variable variable = model == null || !type.isPrimitive() ? null : model.variable();
+        Exit.Output output = variable == null ? null : mergedOutputs.get(variable);
+        if (output == null || !output.type.equals(type) || output.exits.contains(exit)) {
+            output = new Exit.Output(type, model, false);
+            outputs.add(output);
+            if (variable != null) {
+                mergedOutputs.put(variable, output);
+            }
+        }
+        output.exits.add(exit);
+        exit.merged.add(output);
+    }
+
+    private void findInputs() {
+        Set<Block> starts = new HashSet<>();
+        for (Edge entry : region.entries) {
+            if (starts.add(entry.target())) {
+                inputs.addAll(entry.target().params());
+            }
+        }
+        for (Block block : region.blocks) {
+            for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+                if (inst.op() == Op.RELEASE) {
+                    if (!region.defines(inst.operand(0))) {
+                        releases.add(inst);
+                    }
+                } else if (inst.op() != Op.RETURN) {
+                    addInputs(inst.operands());
+                }
+            }
+            int count = block.edges().size() + cover.catchesKept(block);
+            for (int i = 0; i < count; i++) {
+                if (region.contains(block.successor(i).target())) {
+                    addInputs(block.successor(i).arguments());
+                }
+            }
+        }
+        for (Exit exit : exits) {
+            for (User way : exit.ways) {
+                addInputs(exit.differing(way));
+            }
+        }
+    }
+
+    private void addInputs(Value[] values) {
+        for (Value value : values) {
+            if (value != self && !(value instanceof Literal) && !region.defines(value)) {
+                inputs.add(value);
+            }
+        }
+    }
+
+    /** Would the caller hold on to an object while the helper, having let go of it, goes on to a call or a loop? */
+    private boolean retainsReleased() {
+        Set<Block> leadToWork = null;
+        for (Inst release : releases) {
+            if (isNeededAfter(release.operand(0))) {
+                leadToWork = leadToWork == null ? blocksLeadingToWork() : leadToWork;
+                if (isWork(release, leadToWork)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean isNeededAfter(Value value) {
+        if (value instanceof Literal) {
+            return false;
+        }
+        for (Exit exit : exits) {
+            if (exit.agreed.contains(value) || (exit.target != null && isNeededAt(value, exit.target))) {
+                return true;
+            }
+        }
+        for (Cover.Catch handler : cover.catches) {
+            if (handler.arguments().contains(value) || isNeededAt(value, handler.like().target())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A later helper could be called on {@code this}. */
+    private boolean isNeededAt(Value value, Block block) {
+        return survey.liveness.isLiveIn(value, block) || (value == self && survey.receiver.at(block) == self);
+    }
+
+    private Set<Block> blocksLeadingToWork() {
+        Set<Block> leading = new HashSet<>();
+        List<Block> work = new ArrayList<>();
+        for (Block block : region.blocks) {
+            boolean closesLoop = false;
+            for (Edge edge : block.edges()) {
+                closesLoop |= region.contains(edge.target()) && survey.dominators.dominates(edge.target(), block);
+            }
+            if (closesLoop || isWork(Objects.requireNonNull(block.first()), Set.of())) {
+                leading.add(block);
+                work.add(block);
+            }
+        }
+        while (!work.isEmpty()) {
+            for (Edge edge : work.remove(work.size() - 1).predecessors()) {
+                if (region.contains(edge.source()) && leading.add(edge.source())) {
+                    work.add(edge.source());
+                }
+            }
+        }
+        return leading;
+    }
+
+    /** Does a call, an allocation or one of the given blocks come at or after an instruction? */
+    private static boolean isWork(Inst from, Set<Block> leadToWork) {
+        for (Inst inst = from; inst != null; inst = inst.next()) {
+            if (inst.op().isCall() || inst.op() == Op.NEW_ARRAY) {
+                return true;
+            }
+        }
+        for (int i = 0; i < from.block().successorCount(); i++) {
+            if (leadToWork.contains(from.block().successor(i).target())) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

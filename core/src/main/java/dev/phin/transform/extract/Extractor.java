@@ -1,0 +1,160 @@
+package dev.phin.transform.extract;
+
+import dev.phin.analysis.Dominators;
+import dev.phin.ir.Block;
+import dev.phin.ir.ClassUnit;
+import dev.phin.ir.Function;
+import dev.phin.ir.Inst;
+import dev.phin.ir.Literal;
+import dev.phin.ir.Param;
+import dev.phin.ir.Use;
+import dev.phin.ir.Value;
+import dev.phin.transform.Cfg;
+import dev.phin.transform.Cleanup;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves regions of one function into private synthetic methods of its class.
+ *
+ * <p>A region is any set of blocks: it may have several entries and exits, returns, loops, and handlers inside or
+ * around it. {@link #survey} tells which can move. Those given to one {@link #extract} share their analyses, so the time
+ * does not grow with their number. When done with the function, call {@link #finish}.
+ */
+public final class Extractor {
+    private static final String MARK = "$phin$";
+
+    private final Function function;
+    private final Pins pins;
+    private final Passage passage;
+    private final Carriers carriers;
+
+    public Extractor(Function function) {
+        this.function = function;
+        pins = new Pins(function);
+        passage = new Passage(function.owner());
+        carriers = new Carriers(function);
+    }
+
+    /** Why no method of the class can have a helper, or null. */
+    public static @Nullable Obstacle obstacleIn(ClassUnit owner) {
+        return Pins.of(owner);
+    }
+
+    /** Extracts a single region, which {@link Survey#judge} has allowed, and finishes. Returns the helper, if any. */
+    public static @Nullable Function extract(Function function, List<Block> region) {
+        Extractor extractor = new Extractor(function);
+        List<Function> helpers = extractor.extract(List.of(region), extractor.survey());
+        extractor.finish();
+        return helpers.isEmpty() ? null : helpers.get(0);
+    }
+
+    /** Must the instruction stay in this function? Give it a block of its own, and its neighbours can move. */
+    public boolean isPinned(Inst inst) {
+        return pins.of(inst) != null || (inst.op() == Op.NEW_ARRAY && carriers.isCarrier(inst));
+    }
+
+    /** Does the function by now allocate arrays to carry values? */
+    public boolean hasCarriers() {
+        return !carriers.isEmpty();
+    }
+
+    public Survey survey() {
+        return new Survey(function, pins, passage, carriers);
+    }
+
+    /**
+     * Extracts regions that do not overlap and that the survey has allowed, adds their helpers to the class, and returns
+     * those. A region stays after all in the rare case that joining its entries raises an obstacle.
+     */
+    public List<Function> extract(List<List<Block>> regions, Survey survey) {
+        List<List<Block>> prepared = Gates.prepare(function, regions, survey);
+        Survey settled = survey();
+        List<Call> calls = new ArrayList<>();
+        for (List<Block> region : prepared) {
+            Boundary boundary = new Boundary(region, settled);
+            Convention convention = boundary.obstacle == null ? new Convention(boundary, settled) : null;
+            if (convention != null && convention.obstacle == null) {
+                calls.add(new Call(boundary, convention, settled));
+            }
+        }
+        Set<String> names = namesInUse();
+        Map<Value, Value> replacements = new LinkedHashMap<>();
+        List<Function> helpers = new ArrayList<>();
+        String prefix = prefix();
+        int number = 0;
+        for (Call call : calls) {
+            while (names.contains(prefix + number)) {
+                number++;
+            }
+            helpers.add(call.make(prefix + number++, replacements));
+        }
+        carriers.seal();
+        Cfg.removeUnreachable(function);
+        reconnect(helpers, replacements);
+        Cleanup.run(function);
+        for (Function helper : helpers) {
+            Cfg.removeUnreachable(helper);
+            Cleanup.run(helper);
+            function.owner().add(helper);
+        }
+        return helpers;
+    }
+
+    /** Allocates the carriers only on the paths that need them. */
+    public void finish() {
+        carriers.settle();
+    }
+
+    /** Points the function's uses of what has moved at the results of the calls. Other releases of it just go. */
+    private void reconnect(List<Function> helpers, Map<Value, Value> replacements) {
+        Dominators dominators = new Dominators(function);
+        for (Function helper : helpers) {
+            for (Block block : helper.blocks()) {
+                for (Param param : block.params()) {
+                    reconnect(param, replacements.get(param), dominators);
+                }
+                for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+                    reconnect(inst, replacements.get(inst), dominators);
+                }
+            }
+        }
+    }
+
+    private void reconnect(Value moved, @Nullable Value result, Dominators dominators) {
+        for (Use use = moved.firstUse(), next; use != null; use = next) {
+            next = use.next();
+            Block at = use.user().block();
+            if (at.function() != function) {
+                continue;
+            }
+            if (use.isRelease() && (result == null || result instanceof Literal || !dominators.isAvailable(result, at))) {
+                ((Inst) use.user()).remove();
+            } else {
+                use.set(Objects.requireNonNull(result, "a value left its function while it is still used"));
+            }
+        }
+    }
+
+    private String prefix() {
+        String name = Objects.requireNonNullElse(function.origin(), function).name();
+        return (name.charAt(0) == '<' ? name.substring(1, name.length() - 1) : name) + MARK;
+    }
+
+    private Set<String> namesInUse() {
+        Set<String> names = new HashSet<>();
+        for (ClassUnit.Declaration method : function.owner().methods()) {
+            names.add(method.name());
+        }
+        for (Function other : function.owner().functions()) {
+            names.add(other.name());
+        }
+        return names;
+    }
+}

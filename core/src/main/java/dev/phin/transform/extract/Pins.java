@@ -1,0 +1,102 @@
+package dev.phin.transform.extract;
+
+import dev.phin.ir.Access;
+import dev.phin.ir.Answer;
+import dev.phin.ir.ClassUnit;
+import dev.phin.ir.Function;
+import dev.phin.ir.Inst;
+import dev.phin.ir.Member;
+import dev.phin.ir.Op;
+import dev.phin.ir.Type;
+import dev.phin.ir.Use;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What must stay in its method, whatever the region. */
+final class Pins {
+    private static final int FIRST_WITH_INTERFACE_CODE = 52;
+    private static final int FIRST_WITH_STRICT_FINALS = 53;
+
+    private static final Set<String> STACK_READERS =
+            Set.of("getStackTrace", "getCallerClass", "getClassContext", "dumpStack");
+
+    /** The JDK's loggers print the name of the method that calls these. */
+    private static final Set<String> LOGGING = Set.of(
+            "log", "severe", "warning", "info", "config", "fine", "finer", "finest");
+
+    private final Function function;
+    private final Set<String> finalFields = new HashSet<>();
+
+    Pins(Function function) {
+        this.function = function;
+        ClassUnit owner = function.owner();
+        // In a constructor of any version, HotSpot orders the object's publication only after stores that it sees there.
+        if (function.isConstructor() || owner.version() >= FIRST_WITH_STRICT_FINALS) {
+            for (ClassUnit.Declaration field : owner.fields()) {
+                if ((field.access() & Access.FINAL) != 0) {
+                    finalFields.add(field.name());
+                }
+            }
+        }
+    }
+
+    /** Why the class can take no helper at all, or null. */
+    static @Nullable Obstacle of(ClassUnit owner) {
+        if (!owner.isInterface()) {
+            return null;
+        }
+        if (owner.version() < FIRST_WITH_INTERFACE_CODE) {
+            return Obstacle.OLD_INTERFACE;
+        }
+        boolean hasMethod = owner.methods().isEmpty();
+        for (ClassUnit.Declaration method : owner.methods()) {
+            hasMethod |= !method.name().equals("<clinit>");
+        }
+        return hasMethod || !owner.hierarchy().maySerialize() ? null : Obstacle.SERIAL_INTERFACE;
+    }
+
+    @Nullable
+    Obstacle of(Inst inst) {
+        Op op = inst.op();
+        if (op == Op.PUT_FIELD || op == Op.PUT_STATIC) {
+            return isFinal(inst.member()) ? Obstacle.FINAL_STORE : null;
+        }
+        if (op == Op.INIT) {
+            if (inst.operand(0).type().kind() == Type.Kind.UNINITIALIZED_THIS) {
+                return Obstacle.SUPER_CALL;
+            }
+            return isAskedForItsTrace(inst) ? Obstacle.STACK_INSPECTION : null;
+        }
+        return op.isCall() && op != Op.INVOKE_DYNAMIC && inspectsStack(inst) ? Obstacle.STACK_INSPECTION : null;
+    }
+
+    private boolean isFinal(Member field) {
+        ClassUnit owner = function.owner();
+        return finalFields.contains(field.name())
+                && owner.hierarchy().isSubtype(field.owner(), owner.name()) != Answer.NO;
+    }
+
+    /** An exception records the stack where it is made. */
+    private static boolean isAskedForItsTrace(Inst made) {
+        for (Use use = made.firstUse(); use != null; use = use.next()) {
+            if (use.user() instanceof Inst user
+                    && user.op() == Op.INVOKE_VIRTUAL
+                    && user.member().name().equals("getStackTrace")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean inspectsStack(Inst call) {
+        String name = call.member().name();
+        return switch (call.member().owner()) {
+            case "java/lang/StackWalker" -> !name.equals("getInstance");
+            case "java/util/logging/Logger", "java/lang/System$Logger" -> LOGGING.contains(name);
+            case "java/lang/Thread", "sun/reflect/Reflection", "jdk/internal/reflect/Reflection" ->
+                STACK_READERS.contains(name);
+            default -> name.equals("getClassContext") || (name.equals("fillInStackTrace") && isAskedForItsTrace(call));
+        };
+    }
+}

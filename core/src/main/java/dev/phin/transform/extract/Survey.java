@@ -1,0 +1,88 @@
+package dev.phin.transform.extract;
+
+import dev.phin.analysis.Dominators;
+import dev.phin.analysis.Liveness;
+import dev.phin.analysis.Locks;
+import dev.phin.analysis.Receiver;
+import dev.phin.ir.Block;
+import dev.phin.ir.Effects;
+import dev.phin.ir.Function;
+import dev.phin.ir.Inst;
+import dev.phin.ir.Op;
+import dev.phin.ir.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Says which regions of a function could be extracted. Like any analysis, it holds until the function changes. */
+public final class Survey {
+    /** What extracting a region would take. */
+    public record Verdict(@Nullable Obstacle obstacle, boolean needsCarrier) {}
+
+    final Function function;
+    final Passage passage;
+    final Carriers carriers;
+    final Dominators dominators;
+    final Liveness liveness;
+    final Locks locks;
+    final Receiver receiver;
+    private final Pins pins;
+
+    Survey(Function function, Pins pins, Passage passage, Carriers carriers) {
+        this.function = function;
+        this.pins = pins;
+        this.passage = passage;
+        this.carriers = carriers;
+        dominators = new Dominators(function);
+        liveness = new Liveness(function);
+        locks = new Locks(function);
+        receiver = new Receiver(function, dominators);
+    }
+
+    public Dominators dominators() {
+        return dominators;
+    }
+
+    public Liveness liveness() {
+        return liveness;
+    }
+
+    public Locks locks() {
+        return locks;
+    }
+
+    /** Judges any set of blocks. */
+    public Verdict judge(List<Block> region) {
+        Boundary boundary = new Boundary(region, this);
+        Obstacle obstacle = boundary.obstacle;
+        if (obstacle != null) {
+            return new Verdict(obstacle, false);
+        }
+        Convention convention = new Convention(boundary, this);
+        return new Verdict(convention.obstacle, !convention.cells.isEmpty());
+    }
+
+    /** Why no region may hold the block, or null. */
+    public @Nullable Obstacle pinning(Block block) {
+        if (block.isEntry()) {
+            return Obstacle.ENTRY;
+        }
+        for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+            boolean locking = inst.op() == Op.MONITOR_ENTER || inst.op() == Op.MONITOR_EXIT;
+            Obstacle obstacle = locking && !locks.areStructured() ? Obstacle.LOCKS : pins.of(inst);
+            if (obstacle != null) {
+                return obstacle;
+            }
+        }
+        return null;
+    }
+
+    /** Why the value can neither enter nor leave a helper, or null. */
+    public @Nullable Obstacle confining(Value value) {
+        return passage.canPass(value) ? null : value.type().isUninitialized() ? Obstacle.UNINITIALIZED : Obstacle.TYPE;
+    }
+
+    /** Can it throw anything that the input could? The code that passes values around a call cannot. */
+    public boolean mayThrow(Inst inst) {
+        return Effects.mayThrow(inst) && !carriers.isPlumbing(inst);
+    }
+}
