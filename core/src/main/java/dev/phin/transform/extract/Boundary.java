@@ -51,6 +51,22 @@ final class Boundary {
         obstacle = find();
     }
 
+    /** Would the call use a value that no code used so late before, and that these blocks therefore do not hand back? */
+    boolean needsDeadValueOf(Set<Block> blocks) {
+        List<Value> needed = new ArrayList<>(self == null ? List.of() : List.of(self));
+        for (Cover.Catch handler : cover.catches) {
+            needed.addAll(handler.arguments());
+            needed.addAll(survey.liveness.liveIn(handler.like().target()));
+        }
+        for (Value value : needed) {
+            boolean moves = !(value instanceof Literal) && blocks.contains(value.block());
+            if (moves && !survey.liveness.isLiveIn(value, region.start())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private @Nullable Obstacle find() {
         Obstacle found = checkBlocks();
         if (found != null || (found = checkEntries()) != null || (found = cover.find()) != null) {

@@ -6,6 +6,7 @@ import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
+import dev.phin.ir.Op;
 import dev.phin.ir.Param;
 import dev.phin.ir.Use;
 import dev.phin.ir.Value;
@@ -71,16 +72,18 @@ public final class Extractor {
 
     /**
      * Extracts regions that do not overlap and that the survey has allowed, adds their helpers to the class, and returns
-     * those. A region stays after all in the rare case that joining its entries raises an obstacle.
+     * those. A region stays after all in the rare case that preparing it, or another, raises an obstacle.
      */
     public List<Function> extract(List<List<Block>> regions, Survey survey) {
         List<List<Block>> prepared = Gates.prepare(function, regions, survey);
         Survey settled = survey();
         List<Call> calls = new ArrayList<>();
+        Set<Block> moving = new HashSet<>();
+        prepared.forEach(moving::addAll);
         for (List<Block> region : prepared) {
             Boundary boundary = new Boundary(region, settled);
             Convention convention = boundary.obstacle == null ? new Convention(boundary, settled) : null;
-            if (convention != null && convention.obstacle == null) {
+            if (convention != null && convention.obstacle == null && !boundary.needsDeadValueOf(moving)) {
                 calls.add(new Call(boundary, convention, settled));
             }
         }
