@@ -17,7 +17,6 @@ import dev.phin.pass.Tail.Column;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Edits;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -146,47 +145,59 @@ final class TailMerge {
     }
 
     private void price() {
-        Tail first = tails.get(0);
-        Op exit = first.row(0).op();
+        Op exit = tails.get(0).row(0).op();
         int perTail = exit == Op.GOTO ? -Prices.JUMP : 0;
-        int once = 0;
-        boolean hasPhis = false;
-        boolean[] leftmost = new boolean[depth];
-        Arrays.fill(leftmost, true);
         for (int row = 0; row < depth; row++) {
-            perTail += Prices.of(first.row(row));
+            perTail += Prices.of(tails.get(0).row(row));
         }
-        boolean onlyPhisBelow = true;
+        boolean hasPhis = false;
+        for (int c = 0; c < phis.length; c++) {
+            perTail += savedPush(c);
+            hasPhis |= phis[c] != null;
+        }
+        int placing = allocations.cardinality() + priceOfPlacingPhis();
+        gain = (exit == Op.GOTO ? (tails.size() - 1) * perTail : payForJumps(perTail, hasPhis)) - placing;
+    }
+
+    /** What each tail but the leader no longer spends on a column. */
+    private int savedPush(int c) {
+        Column column = column(c);
+        boolean isOperand = column.user instanceof Inst;
+        if (column.definedBy < depth) {
+            return isOperand && Costs.isStacked(column.value) ? 0 : Prices.LOCAL;
+        }
+        if (allocations.get(c)) {
+            return Prices.withOperands((Inst) column.value) + 1;
+        }
+        if (phis[c] == null) {
+            return sharedPush(column);
+        }
+        return isOperand && commonVariable(c) != null ? Prices.LOCAL : 0;
+    }
+
+    /**
+     * Phis arrive at the bottom of the stack, which is free if that is where they are used. One word can be swapped
+     * into second place; any other needs a slot.
+     */
+    private int priceOfPlacingPhis() {
+        int price = 0;
+        BitSet buriedRows = new BitSet();
+        boolean isBuried = false;
         for (int c = 0; c < phis.length; c++) {
             Column column = column(c);
-            boolean isOperand = column.user instanceof Inst;
-            onlyPhisBelow = !isOperand || (column.index == 0 ? leftmost[column.row] : onlyPhisBelow && phis[c - 1] != null);
-            if (column.definedBy < depth) {
-                leftmost[column.definedBy] &= onlyPhisBelow;
-                perTail += isOperand && Costs.isStacked(column.value) ? 0 : Prices.LOCAL;
-            } else if (allocations.get(c)) {
-                perTail += Prices.withOperands((Inst) column.value) + 1;
-                once += 1;
-            } else if (phis[c] == null) {
-                perTail += sharedPush(column);
-            } else if (isOperand) {
-                hasPhis = true;
-                if (commonVariable(c) != null) {
-                    perTail += Prices.LOCAL;
-                    continue;
-                }
-                if (!onlyPhisBelow) {
-                    // One word can be swapped into place; more need slots.
-                    boolean swaps = operandPhis == 0 && column.value.type().size() == 1 && column.index == 1 && leftmost[column.row];
-                    once += swaps ? 1 : Costs.store(column.value.type(), function) + Costs.local(function);
-                }
-                operandPhis++;
-            } else {
-                hasPhis = true;
+            if (column.user instanceof Edge) {
+                continue;
+            }
+            isBuried = column.index == 0 ? buriedRows.get(column.row) : isBuried || phis[c - 1] == null;
+            if (column.definedBy < depth && isBuried) {
+                buriedRows.set(column.definedBy);
+            } else if (phis[c] != null && commonVariable(c) == null) {
+                Type type = column.value.type();
+                boolean swaps = operandPhis++ == 0 && type.size() == 1 && column.index == 1 && !buriedRows.get(column.row);
+                price += !isBuried ? 0 : swaps ? 1 : Costs.store(type, function) + Costs.local(function);
             }
         }
-        gain = exit == Op.GOTO ? (tails.size() - 1) * perTail : payForJumps(perTail, hasPhis);
-        gain -= once;
+        return price;
     }
 
     private static int sharedPush(Column column) {
