@@ -176,7 +176,8 @@ final class BisectCommand implements Callable<Integer> {
     /** A pattern for the method that a shell passes on as it is. A wildcard stands for what cannot be typed. */
     private static String shellWord(String method) {
         StringBuilder word = new StringBuilder("'");
-        for (char c : method.toCharArray()) {
+        for (int i = 0; i < method.length(); i++) {
+            char c = method.charAt(i);
             word.append(c < ' ' || c > '~' || c == '\'' || c == '#' ? '?' : c);
         }
         return word.append('\'').toString();

@@ -16,7 +16,7 @@ final class Facts implements Hierarchy {
 
     void add(String fact) {
         String question = fact.replaceFirst("^not\\s+", "").replaceAll("\\s+", " ");
-        if (!QUESTIONS.contains(question.split(" ")[0])) {
+        if (!QUESTIONS.contains(question.split(" ", -1)[0])) {
             throw new IllegalArgumentException("unknown fact: " + fact);
         }
         answers.put(question, Answer.of(!fact.startsWith("not")));

@@ -131,6 +131,21 @@ public class UserPassesTest {
     }
 
     @Test
+    void bisectListsAllTheMethodsThatAFailureTakes() throws Exception {
+        Programs.assemble(dir, PROGRAM.replace("wrong = xor kept, 7", """
+                other = invoke_static Test.zero(II)I 9, 2
+                first = xor kept, 7
+                second = xor other, 7
+                wrong = and first, second"""));
+
+        String out = bisect("{}", "--pass-path", Programs.passPath(dir, OffByMuch.class), "--passes", "mine,dce")
+                .succeeds()
+                .out();
+
+        assertThat(out).contains("Method: Test.minus(II)I\n  with: Test.zero(II)I\nPass:   mine");
+    }
+
+    @Test
     void bisectSaysWhenThereIsNothingToFind() {
         assertThat(bisect("{}").err()).contains("passes with every method optimized");
         assertThat(bisect("nowhere").err()).contains("fails even when no method is optimized", "  | ");
