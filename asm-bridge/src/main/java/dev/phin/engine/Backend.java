@@ -96,15 +96,4 @@ public final class Backend {
             throw new IllegalStateException("HotSpot could not pair the locks of " + lowered.function().name());
         }
     }
-
-    /** Gives a method another body, and leaves it everything else. */
-    public static void transplant(MethodNode body, MethodNode method) {
-        method.instructions = body.instructions;
-        method.tryCatchBlocks = body.tryCatchBlocks;
-        method.localVariables = body.localVariables;
-        method.visibleLocalVariableAnnotations = body.visibleLocalVariableAnnotations;
-        method.invisibleLocalVariableAnnotations = body.invisibleLocalVariableAnnotations;
-        method.maxStack = body.maxStack;
-        method.maxLocals = body.maxLocals;
-    }
 }

@@ -8,6 +8,10 @@ import org.objectweb.asm.tree.MethodNode;
 /** One method of the input on its way through the engine. */
 final class Candidate {
     final MethodNode method;
+
+    /** Its place among the methods of its class. */
+    final int index;
+
     final int sizeBefore;
     final boolean loops;
     Outcome outcome = Outcome.NO_GAIN;
@@ -18,8 +22,9 @@ final class Candidate {
 
     List<Backend.Lowered> helpers = List.of();
 
-    Candidate(MethodNode method, int sizeBefore) {
+    Candidate(MethodNode method, int index, int sizeBefore) {
         this.method = method;
+        this.index = index;
         this.sizeBefore = sizeBefore;
         loops = Footprint.loops(method);
     }

@@ -2,6 +2,7 @@ package dev.phin.engine;
 
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
+import dev.phin.pool.ClassFormatException;
 import dev.phin.verify.VerifyException;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ public final class ClassOptimizer {
         try {
             rewrite = new ClassRewrite(bytes, settings, index);
         } catch (RuntimeException | StackOverflowError e) {
-            String cause = e instanceof VerifyException ? "it does not verify: " : "it cannot be read: ";
+            String cause = e instanceof VerifyException ? "it does not verify: " : e instanceof ClassFormatException ? "" : "it cannot be read: ";
             return new ClassResult("", bytes, List.of(), Map.of(), cause + ClassRewrite.describe(e));
         }
         return rewrite.run();

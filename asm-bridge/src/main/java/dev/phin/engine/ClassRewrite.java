@@ -4,22 +4,23 @@ import dev.phin.analysis.IrVerifier;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
+import dev.phin.lift.Constants;
 import dev.phin.lift.Lifter;
 import dev.phin.pass.Context;
 import dev.phin.pass.Observer;
 import dev.phin.pass.Pass;
 import dev.phin.pass.Policy;
+import dev.phin.pool.ClassFile;
 import dev.phin.verify.ClassVerifier;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -36,7 +37,10 @@ final class ClassRewrite {
     private final ClassUnit unit;
     private final List<Candidate> candidates = new ArrayList<>();
     private final Map<Function, Candidate> byFunction = new IdentityHashMap<>();
-    private final Set<Backend.Lowered> added = Collections.newSetFromMap(new IdentityHashMap<>(2));
+    private final Predicate<Object> narrowConstants;
+
+    /** Each helper's place among the methods of the class. */
+    private final Map<Backend.Lowered, Integer> added = new IdentityHashMap<>(2);
 
     /** Reads and checks the class. Throws if it is not fit to be changed. */
     ClassRewrite(byte[] input, Settings settings, ClassIndex index) {
@@ -44,11 +48,13 @@ final class ClassRewrite {
         this.settings = settings;
         file = ClassFile.read(input);
         node = file.node();
+        narrowConstants = file.narrowConstants();
         verifier = new ClassVerifier(node, index);
-        for (MethodNode method : node.methods) {
+        for (int i = 0; i < node.methods.size(); i++) {
+            MethodNode method = node.methods.get(i);
             boolean hasFrames = verifier.checkInput(method);
             if (method.instructions.size() > 0) {
-                Candidate candidate = new Candidate(method, file.codeLength(method));
+                Candidate candidate = new Candidate(method, i, file.codeLength(method));
                 candidates.add(candidate);
                 if (!hasFrames) {
                     candidate.keep(Outcome.UNSUPPORTED, "no frames can describe its types");
@@ -103,10 +109,13 @@ final class ClassRewrite {
     private boolean isOpen(Candidate candidate, Templates templates) {
         MethodNode method = candidate.method;
         String template = templates.kindOf(method);
+        String obstacle = file.obstacle(method);
         if (!settings.filter().accepts(node.name, method.name, method.desc)) {
             candidate.keep(Outcome.EXCLUDED, "");
         } else if (template != null) {
             candidate.keep(Outcome.TEMPLATE, template);
+        } else if (obstacle != null) {
+            candidate.keep(Outcome.UNSUPPORTED, obstacle);
         } else if (!verifier.locksPair(method)) {
             candidate.keep(Outcome.UNSUPPORTED, "its locks do not pair up");
         }
@@ -149,18 +158,18 @@ final class ClassRewrite {
 
     private void rewrite(Candidate candidate, Backend.Lowered lowered, Backend backend) {
         int before = candidate.sizeBefore;
-        int after = lowered.code().size(constant -> true);
+        int after = lowered.code().size(constant -> narrowConstants.test(Constants.lower(constant)));
         int limit = settings.splitLimit();
         boolean crossesLimit = before <= Policy.HOTSPOT_LIMIT && after > Policy.HOTSPOT_LIMIT;
-        boolean wanted = settings.selfCheck() || (before > limit && after < before) || isBetter(candidate, lowered, before - after);
+        boolean wanted = settings.selfCheck() || (before > limit && after < before) || isBetter(candidate, lowered, file.keptLength(candidate.method) - after);
         if (crossesLimit || !wanted) {
             return;
         }
         candidate.helpers = backend.verifyWithHelpers(lowered);
         candidate.outcome = before > limit && !candidate.helpers.isEmpty() ? Outcome.SPLIT : Outcome.REWRITTEN;
-        Backend.transplant(lowered.method(), candidate.method);
+        node.methods.set(candidate.index, lowered.method());
         for (Backend.Lowered helper : candidate.helpers) {
-            if (added.add(helper)) {
+            if (added.putIfAbsent(helper, node.methods.size()) == null) {
                 node.methods.add(helper.method());
             }
         }
@@ -176,8 +185,11 @@ final class ClassRewrite {
 
     private ClassResult write(Context context) {
         byte[] output;
+        int[] sizes = {};
         try {
-            output = file.write();
+            ClassFile.Written written = file.write();
+            output = written.bytes();
+            sizes = written.codeLengths();
         } catch (RuntimeException e) {
             for (Candidate candidate : candidates) {
                 if (candidate.isRewritten()) {
@@ -188,7 +200,7 @@ final class ClassRewrite {
         }
         boolean anySplit = false;
         for (Candidate candidate : candidates) {
-            anySplit |= candidate.outcome == Outcome.SPLIT;
+            anySplit |= candidate.isRewritten() && candidate.sizeBefore > settings.splitLimit();
         }
         if (output.length > input.length && !anySplit && !settings.selfCheck()) {
             output = input;
@@ -198,26 +210,25 @@ final class ClassRewrite {
             if (output == input && candidate.isRewritten()) {
                 candidate.keep(Outcome.NO_GAIN, "");
             }
-            results.add(result(candidate, output != input));
+            results.add(result(candidate, output == input ? null : sizes));
         }
-        return new ClassResult(node.name, Arrays.equals(output, input) ? input : output, results, tally(context), null);
+        return new ClassResult(node.name, output, results, tally(context), null);
     }
 
-    private MethodResult result(Candidate candidate, boolean isWritten) {
+    private MethodResult result(Candidate candidate, int @Nullable [] sizes) {
         MethodNode method = candidate.method;
         List<MethodResult.Helper> helpers = new ArrayList<>();
-        for (int i = 0; i < candidate.helpers.size() && candidate.isRewritten(); i++) {
-            Backend.Lowered helper = candidate.helpers.get(i);
-            if (added.remove(helper)) { // one that several methods call is listed once
-                MethodNode written = helper.method();
-                helpers.add(new MethodResult.Helper(written.name, written.desc, file.codeLength(written)));
+        for (Backend.Lowered helper : candidate.helpers) {
+            Integer index = added.remove(helper); // one that several methods call is listed once
+            if (index != null && sizes != null) {
+                helpers.add(new MethodResult.Helper(helper.method().name, helper.method().desc, sizes[index]));
             }
         }
         return new MethodResult(
                 method.name,
                 method.desc,
                 candidate.sizeBefore,
-                isWritten ? file.codeLength(method) : candidate.sizeBefore,
+                sizes == null ? candidate.sizeBefore : sizes[candidate.index],
                 candidate.outcome,
                 candidate.detail,
                 candidate.loops,
