@@ -1,6 +1,7 @@
 package dev.phin.engine;
 
 import dev.phin.analysis.IrVerifier;
+import dev.phin.analysis.Relocking;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
@@ -118,6 +119,8 @@ final class ClassRewrite {
             candidate.keep(Outcome.UNSUPPORTED, obstacle);
         } else if (!verifier.locksPair(method)) {
             candidate.keep(Outcome.UNSUPPORTED, "its locks do not pair up");
+        } else if (verifier.needsSubroutines(method)) {
+            candidate.keep(Outcome.UNSUPPORTED, "without its subroutines it might load other classes");
         }
         return candidate.outcome == Outcome.NO_GAIN;
     }
@@ -163,6 +166,10 @@ final class ClassRewrite {
         boolean crossesLimit = before <= Policy.HOTSPOT_LIMIT && after > Policy.HOTSPOT_LIMIT;
         boolean wanted = settings.selfCheck() || (before > limit && after < before) || isBetter(candidate, lowered, file.keptLength(candidate.method) - after);
         if (crossesLimit || !wanted) {
+            return;
+        }
+        if (Relocking.occursIn(lowered.function()) && !verifier.locksPair(lowered.method())) {
+            candidate.keep(Outcome.UNSUPPORTED, "it locks null, or an object that it has already locked");
             return;
         }
         candidate.helpers = backend.verifyWithHelpers(lowered);

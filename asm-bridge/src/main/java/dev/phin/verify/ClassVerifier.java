@@ -3,6 +3,8 @@ package dev.phin.verify;
 import dev.phin.hierarchy.ClassHierarchy;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.Hierarchy;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -20,6 +22,7 @@ public final class ClassVerifier {
     private final Subject subject;
     private final ClassHierarchy hierarchy;
     private final Evidence evidence;
+    private final Map<MethodNode, Set<String>> mergedByCopies = new IdentityHashMap<>(2);
 
     public ClassVerifier(ClassNode node, ClassIndex index) {
         subject = new Subject(node);
@@ -95,6 +98,16 @@ public final class ClassVerifier {
         }
     }
 
+    /** Could copying this input method's subroutines make the verifier load a class that it did not load before? */
+    public boolean needsSubroutines(MethodNode method) {
+        for (String name : mergedByCopies.getOrDefault(method, Set.of())) {
+            if (!hierarchy.assignability().isLoaded(name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Can HotSpot pair the monitors of this checked method? It never compiles one whose monitors it cannot. */
     public boolean locksPair(MethodNode method) {
         return LockPairing.succeeds(subject, method);
@@ -131,7 +144,9 @@ public final class ClassVerifier {
             inference = new FrameInference(subject, hierarchy, code, evidence.doubting);
         }
         code.require(inference.maxStack() <= stackLimit, "the stack grows beyond max_stack");
-        if (subject.version < Opcodes.V1_6 && code == original) {
+        if (code != original) {
+            mergedByCopies.put(original.method, mergeLoads(code));
+        } else if (subject.version < Opcodes.V1_6) {
             for (String name : mergeLoads(code)) {
                 hierarchy.assignability().assumeLoaded(name);
             }

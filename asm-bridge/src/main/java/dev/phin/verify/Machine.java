@@ -244,7 +244,7 @@ final class Machine implements Opcodes {
         if (locals[slot] == type) {
             return;
         }
-        if (locals[slot] == HALF) {
+        if (locals[slot] == HALF && Types.size(locals[slot - 1]) == 2) { // a half is left where a long meets a double
             locals[slot - 1] = Types.TOP;
         }
         if (Types.size(locals[last]) == 2) {

@@ -1,5 +1,7 @@
 package dev.phin.verify;
 
+import java.util.IdentityHashMap;
+import java.util.Map;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -8,6 +10,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
@@ -66,7 +69,17 @@ final class Subroutines {
     static MethodNode inline(MethodNode method) {
         JSRInlinerAdapter copy = new JSRInlinerAdapter(null, method.access, method.name, method.desc, null, null);
         copy.setComputeLimits(MEMORY_LIMIT, OPERATION_LIMIT);
+        Map<Label, Integer> lines = inheritedLines(method);
         method.accept(new MethodVisitor(Opcodes.ASM9, copy) {
+            @Override
+            public void visitLabel(Label label) {
+                super.visitLabel(label);
+                Integer line = lines.get(label);
+                if (line != null) {
+                    super.visitLineNumber(line, label);
+                }
+            }
+
             @Override
             public void visitJumpInsn(int opcode, Label label) {
                 if (opcode == Opcodes.JSR) {
@@ -94,6 +107,21 @@ final class Subroutines {
             }
         }
         return copy;
+    }
+
+    /** The labels whose line comes from the code ahead of them. In a copy, other code may stand there. */
+    private static Map<Label, Integer> inheritedLines(MethodNode method) {
+        Map<Label, Integer> lines = new IdentityHashMap<>();
+        LineNumberNode current = null;
+        for (AbstractInsnNode node : method.instructions) {
+            if (node instanceof LabelNode label && current != null) {
+                lines.put(label.getLabel(), current.line);
+            } else if (node instanceof LineNumberNode entry) {
+                current = entry;
+                lines.remove(entry.start.getLabel());
+            }
+        }
+        return lines;
     }
 
     static void checkReturn(Code code, VarInsnNode marker, State state) {

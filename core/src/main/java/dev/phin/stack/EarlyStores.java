@@ -139,7 +139,12 @@ final class EarlyStores {
         if (couldLinger && moves.get(0).link.caught == null) {
             return;
         }
+        // The receiver is initialized in place, so a copy that is made too early would have another type.
+        boolean isReceiver = source != null && source.type.isUninitialized();
         Chunk chunk = commonDominator(moves);
+        if (isReceiver && chunk != moves.get(0).link.from) {
+            return;
+        }
         Step late = chunk.exit;
         for (Move move : moves) {
             Step thrower = move.link.thrower;
@@ -148,7 +153,7 @@ final class EarlyStores {
             }
         }
         // A handler of this chunk may lead to the moves too.
-        Step early = chunk.outgoing.isEmpty() ? null : chunk.outgoing.get(0).thrower;
+        Step early = chunk.outgoing.isEmpty() || isReceiver ? null : chunk.outgoing.get(0).thrower;
         Ranges avoid = taken(moves.get(0), rivals);
         if (!storeBefore(late, chunk, moves, avoid) && early != null && early != late) {
             storeBefore(early, chunk, moves, avoid);
