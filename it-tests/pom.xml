@@ -31,6 +31,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <version>1.9.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.17</version>
@@ -76,6 +82,27 @@
                 <include>**/real/*IT.java</include>
               </includes>
               <excludes combine.self="override"/>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <!-- A million generated methods. See docs/testing.md. -->
+      <id>generated</id>
+      <properties>
+        <generated.programs>42000</generated.programs>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <test>DifferentialTest</test>
+              <systemPropertyVariables>
+                <jqwik.tries.default>${generated.programs}</jqwik.tries.default>
+              </systemPropertyVariables>
             </configuration>
           </plugin>
         </plugins>
