@@ -1,4 +1,5 @@
 const ROW_HEIGHT = 18;
+const SPARE_ROWS = 20;
 const STRING = String.raw`"(?:\\.|[^"\\])*"`;
 const OWN_CLASS = data.owner.replaceAll(".", "/").replace(/[^\w/]/g, c => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
 const NOISE = new RegExp(`(${STRING})|` + [
@@ -29,7 +30,9 @@ class Listing {
     this.sheet.style.height = `${(this.rows.length + 1) * ROW_HEIGHT}px`;
     this.scroller = element("div", "scroller", this.sheet);
     this.scroller.tabIndex = 0;
-    this.scroller.addEventListener("scroll", () => this.draw());
+    this.scroller.addEventListener("scroll", () => {
+      if (this.firstRow() !== this.drawnFrom) this.draw();
+    });
     this.node = element("section", "column", this.head, this.scroller);
     this.node.classList.toggle("lineless", !this.rows.some(row => row.line));
   }
@@ -115,9 +118,14 @@ class Listing {
     this.draw();
   }
 
+  /** It moves in steps, because drawing anew loses any text that the reader has marked. */
+  firstRow() {
+    return Math.max(0, Math.floor(this.scroller.scrollTop / ROW_HEIGHT / SPARE_ROWS) - 1) * SPARE_ROWS;
+  }
+
   draw() {
-    const first = Math.max(0, Math.floor(this.scroller.scrollTop / ROW_HEIGHT) - 20);
-    const last = first + Math.ceil(innerHeight / ROW_HEIGHT) + 40;
+    const first = (this.drawnFrom = this.firstRow());
+    const last = first + Math.ceil(innerHeight / ROW_HEIGHT) + 3 * SPARE_ROWS;
     this.shown.style.top = `${first * ROW_HEIGHT}px`;
     this.shown.replaceChildren(...this.rows.slice(first, last).map((row, i) => this.drawRow(row, first + i)));
   }

@@ -82,7 +82,8 @@ function largest(title, methods, after) {
     sized(method.name, method.sizeBefore, "before"),
     sized(method.name, method.sizeAfter, ""),
     ...method.helpers.slice(0, 8).map(helper => sized(helper.name, helper.size, "helper")));
-  const notes = method => [STATUS[method.status ?? (runsOnce(method) && method.sizeAfter > limit && "runs_once")], visible(method.detail)].filter(Boolean).join(" ");
+  const notes = method =>
+    visible(method.detail) || (STATUS[method.status ?? (runsOnce(method) && method.sizeAfter > limit && "runs_once")] ?? "");
   const key = (style, text) => [element("span", `key bar ${style}`), text];
   const node = section("largest", title,
     [limit === 8000 ? "HotSpot never compiles a method over the line." : "The line is the split limit.",

@@ -71,11 +71,11 @@ class IrCommandsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"none", "simplify-cfg,inline,sccp,hoist,sink"})
+    @ValueSource(strings = {"none", "simplify-cfg,inline,sccp,hoist,sink,split"})
     void optReadsBackEveryMethodThatIrPrints(String passes) throws IOException {
         Path jar = Programs.EXAMPLES.resolve("commons-lang3.jar");
 
-        assertThat(RoundTrip.of(dir, jar, "--passes", passes)).isGreaterThan(3000);
+        assertThat(RoundTrip.of(dir, jar, "--passes", passes, "--split-limit", "200")).isGreaterThan(3000);
     }
 
     @Test

@@ -84,7 +84,7 @@ class PagesTest {
 
     @Test
     void aHugeMethodStaysUsable() throws Exception {
-        open("ir", Programs.EXAMPLES.resolve("arpack_combined_all.jar"), "Dhgeqz#dhgeqz", "--html");
+        open("ir", Programs.EXAMPLES.resolve("arpack_combined_all.jar"), "Dhgeqz#dhgeqz", "--passes", "simplify-cfg,split", "--html");
         browser.await(GRAPH + ".node");
 
         assertThat(Integer.parseInt(browser.evaluate("data.columns[0].bytes"))).isGreaterThan(10_000);
@@ -92,9 +92,14 @@ class PagesTest {
         assertThat(browser.texts("#graph-note").get(0)).contains("around b0");
 
         browser.type("#find", "b300" + ENTER);
-        browser.click(LIFTED + "[data-key='block b300']");
+        browser.click(LIFTED + ".row.selected [data-key='block b300']");
         browser.await(GRAPH + ".node.selected[data-block=b300]");
         assertThat(browser.texts(LIFTED + ".row.label.selected").get(0)).startsWith("b300");
+
+        browser.click(".column:nth-last-child(2) .head");
+        browser.click("#graph-function option:nth-child(2)");
+        browser.await(GRAPH + ".node");
+        assertThat(browser.texts(".column.current .row.function")).anyMatch(row -> row.contains("dhgeqz$phin$0"));
     }
 
     @Test
@@ -129,6 +134,8 @@ class PagesTest {
         assertThat(browser.texts("#packages .name")).contains("org.apache.commons.lang3");
         assertThat(browser.texts("#left-alone p")).anyMatch(line -> line.contains("Excluded"));
         assertThat(browser.texts("#largest .limit")).containsExactly("400");
+        browser.click("#largest summary");
+        assertThat(browser.texts("#largest details[open] .name")).anyMatch(name -> name.contains("$phin$"));
     }
 
     /** The arguments end in the option that takes the page. */
