@@ -1,5 +1,6 @@
 package dev.phin.engine;
 
+import dev.phin.analysis.Relocking;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
@@ -9,6 +10,7 @@ import dev.phin.lower.MethodLowerer;
 import dev.phin.stack.StackCode;
 import dev.phin.stack.Step;
 import dev.phin.verify.ClassVerifier;
+import dev.phin.verify.UnsupportedException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -93,6 +95,9 @@ public final class Backend {
     private void verify(Lowered lowered) {
         verifier.checkOutput(lowered.method());
         if (lowered.function().hasMonitors() && !verifier.locksPair(lowered.method())) {
+            if (Relocking.occursIn(lowered.function())) {
+                throw new UnsupportedException("it locks null, or an object that it has already locked");
+            }
             throw new IllegalStateException("HotSpot could not pair the locks of " + lowered.function().name());
         }
     }

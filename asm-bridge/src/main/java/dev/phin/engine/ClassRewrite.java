@@ -1,7 +1,6 @@
 package dev.phin.engine;
 
 import dev.phin.analysis.IrVerifier;
-import dev.phin.analysis.Relocking;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
@@ -13,6 +12,7 @@ import dev.phin.pass.Pass;
 import dev.phin.pass.Policy;
 import dev.phin.pool.ClassFile;
 import dev.phin.verify.ClassVerifier;
+import dev.phin.verify.UnsupportedException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -84,6 +84,8 @@ final class ClassRewrite {
                     candidate.detail = context.noteOn(function);
                     rewrite(candidate, backend.lower(function), backend);
                 }
+            } catch (UnsupportedException e) {
+                candidate.keep(Outcome.UNSUPPORTED, describe(e));
             } catch (RuntimeException | AssertionError e) {
                 fail(candidate, "it could not be written", e);
             }
@@ -119,8 +121,6 @@ final class ClassRewrite {
             candidate.keep(Outcome.UNSUPPORTED, obstacle);
         } else if (!verifier.locksPair(method)) {
             candidate.keep(Outcome.UNSUPPORTED, "its locks do not pair up");
-        } else if (verifier.needsSubroutines(method)) {
-            candidate.keep(Outcome.UNSUPPORTED, "without its subroutines it might load other classes");
         }
         return candidate.outcome == Outcome.NO_GAIN;
     }
@@ -166,10 +166,6 @@ final class ClassRewrite {
         boolean crossesLimit = before <= Policy.HOTSPOT_LIMIT && after > Policy.HOTSPOT_LIMIT;
         boolean wanted = settings.selfCheck() || (before > limit && after < before) || isBetter(candidate, lowered, file.keptLength(candidate.method) - after);
         if (crossesLimit || !wanted) {
-            return;
-        }
-        if (Relocking.occursIn(lowered.function()) && !verifier.locksPair(lowered.method())) {
-            candidate.keep(Outcome.UNSUPPORTED, "it locks null, or an object that it has already locked");
             return;
         }
         candidate.helpers = backend.verifyWithHelpers(lowered);

@@ -3,8 +3,7 @@ package dev.phin.verify;
 import dev.phin.hierarchy.ClassHierarchy;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.Hierarchy;
-import java.util.IdentityHashMap;
-import java.util.Map;
+import java.util.HashSet;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -22,7 +21,9 @@ public final class ClassVerifier {
     private final Subject subject;
     private final ClassHierarchy hierarchy;
     private final Evidence evidence;
-    private final Map<MethodNode, Set<String>> mergedByCopies = new IdentityHashMap<>(2);
+
+    /** The classes that meet another type in the input. Whether that loads them depends on the order of the code. */
+    private final Set<String> mergedInInput = new HashSet<>();
 
     public ClassVerifier(ClassNode node, ClassIndex index) {
         subject = new Subject(node);
@@ -90,22 +91,15 @@ public final class ClassVerifier {
         TypeChecker.check(subject, code, evidence.proving);
         Operands.checkTables(subject, code);
         if (subject.version < Opcodes.V1_6 || hierarchy.hasDoubtfulFrames()) {
-            for (String name : mergeLoads(code)) {
+            for (String name : mergesIn(code).loaded) {
                 if (!hierarchy.assignability().isLoaded(name)) {
+                    if (mergedInInput.contains(name)) {
+                        throw new UnsupportedException("in another order, its code might load " + name);
+                    }
                     throw code.error("merging a slot would load " + name + ", which the input did not need");
                 }
             }
         }
-    }
-
-    /** Could copying this input method's subroutines make the verifier load a class that it did not load before? */
-    public boolean needsSubroutines(MethodNode method) {
-        for (String name : mergedByCopies.getOrDefault(method, Set.of())) {
-            if (!hierarchy.assignability().isLoaded(name)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** Can HotSpot pair the monitors of this checked method? It never compiles one whose monitors it cannot. */
@@ -126,7 +120,7 @@ public final class ClassVerifier {
         }
     }
 
-    private Set<String> mergeLoads(Code code) {
+    private MergeLoads mergesIn(Code code) {
         return MergeLoads.of(subject, hierarchy, code, evidence.doubting);
     }
 
@@ -144,10 +138,10 @@ public final class ClassVerifier {
             inference = new FrameInference(subject, hierarchy, code, evidence.doubting);
         }
         code.require(inference.maxStack() <= stackLimit, "the stack grows beyond max_stack");
-        if (code != original) {
-            mergedByCopies.put(original.method, mergeLoads(code));
-        } else if (subject.version < Opcodes.V1_6) {
-            for (String name : mergeLoads(code)) {
+        MergeLoads merges = mergesIn(code);
+        mergedInInput.addAll(merges.merged);
+        if (subject.version < Opcodes.V1_6 && code == original) {
+            for (String name : merges.loaded) {
                 hierarchy.assignability().assumeLoaded(name);
             }
         }

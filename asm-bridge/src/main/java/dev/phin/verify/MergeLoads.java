@@ -10,9 +10,13 @@ import org.objectweb.asm.tree.AbstractInsnNode;
  * FrameInference} it merges every slot, dead or not, because that verifier does.
  */
 final class MergeLoads extends Dataflow {
+    final Set<String> loaded = new TreeSet<>();
+
+    /** Those too that met only {@code Object}, which needs no loading, but may itself have come from a merge. */
+    final Set<String> merged = new TreeSet<>();
+
     private final Machine machine;
     private final Unions unions;
-    private final Set<String> loaded = new TreeSet<>();
 
     private MergeLoads(Subject subject, ClassHierarchy hierarchy, Code code, Rules rules) {
         super(code);
@@ -20,12 +24,12 @@ final class MergeLoads extends Dataflow {
         unions = new Unions(subject.node.name, hierarchy);
     }
 
-    static Set<String> of(Subject subject, ClassHierarchy hierarchy, Code code, Rules rules) {
+    static MergeLoads of(Subject subject, ClassHierarchy hierarchy, Code code, Rules rules) {
         MergeLoads analysis = new MergeLoads(subject, hierarchy, code, rules);
         if (!analysis.targets.isEmpty()) {
             analysis.solve(analysis.machine.state);
         }
-        return analysis.loaded;
+        return analysis;
     }
 
     @Override
@@ -45,9 +49,18 @@ final class MergeLoads extends Dataflow {
         }
         if (Union.holdsReferences(a) && Union.holdsReferences(b)) {
             noteLoads(Union.component(a), Union.component(b));
-        } else if (Unions.isClass(a) && Unions.isClass(b)) {
-            loaded.addAll(Unions.classes(a));
-            loaded.addAll(Unions.classes(b));
+        } else {
+            note(a, b);
+            note(b, a);
+        }
+    }
+
+    private void note(Object type, Object other) {
+        if (Unions.isClass(type)) {
+            merged.addAll(Unions.classes(type));
+            if (Unions.isClass(other)) {
+                loaded.addAll(Unions.classes(type));
+            }
         }
     }
 }
