@@ -6,6 +6,7 @@ import dev.phin.ir.Block;
 import dev.phin.ir.Cases;
 import dev.phin.ir.Condition;
 import dev.phin.ir.Edge;
+import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Routes sets of normal edges through one block each, which tells them apart by a selector: a flag for two targets,
@@ -39,6 +41,7 @@ public final class Hub {
     private final Liveness liveness;
     private final Dominators dominators;
     private final Map<Value, SsaRepair> repairs = new LinkedHashMap<>();
+    private @Nullable Function changed;
 
     /** The analyses are those of the function before the first hub. */
     public Hub(Liveness liveness, Dominators dominators) {
@@ -62,6 +65,7 @@ public final class Hub {
     public Block route(List<Edge> edges) {
         Block first = edges.get(0).target();
         Block hub = first.function().addBlockAfter(first);
+        changed = first.function();
         Param selector = hub.addParam(Type.INT);
         Set<Edge> cases = casesOfOneSwitch(edges);
         List<Route> routes = new ArrayList<>();
@@ -120,7 +124,34 @@ public final class Hub {
         for (SsaRepair repair : repairs.values()) {
             repair.run();
         }
-        repairs.clear();
+        if (changed != null) {
+            rescueReleases(changed);
+        }
+    }
+
+    /** A dead value goes through no hub. Where one is let go of behind a hub, that now happens at its last use. */
+    private static void rescueReleases(Function function) {
+        Dominators dominators = new Dominators(function);
+        for (Block block : function.blocks()) {
+            for (Inst inst = block.first(), next; inst != null; inst = next) {
+                next = inst.next();
+                if (inst.op() == Op.RELEASE && !dominators.isAvailable(inst.operand(0), block)) {
+                    Inst place = firstAfter(inst.operand(0));
+                    if (dominators.isAvailable(inst.operand(0), place.block())) {
+                        inst.moveBefore(place);
+                    } else {
+                        inst.remove(); // the value reaches only the parameters of that block
+                    }
+                }
+            }
+        }
+    }
+
+    private static Inst firstAfter(Value value) {
+        Block home = value.block();
+        Block block = value == home.thrower() ? home.edge(0).target() : home;
+        Inst first = Objects.requireNonNull(value instanceof Inst inst && block == home ? inst.next() : block.first());
+        return first.op() == Op.CAUGHT ? Objects.requireNonNull(first.next()) : first;
     }
 
     /** The edges of the switch that has most of them, if it has several. Its default edge has no key to go by. */

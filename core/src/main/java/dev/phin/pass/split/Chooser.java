@@ -145,7 +145,7 @@ final class Chooser {
                 break;
             }
             if (window.bytes > wish.leastGain() && window.price() && window.helperBytes <= wish.cap()) {
-                double gain = window.bytes - window.callBytes;
+                double gain = window.bytes - window.callBytes * Math.max(1, sequence.scale);
                 double score = gain < wish.leastGain() ? 0 : score(gain, start);
                 if (score > (best == null ? 0 : best.score)) {
                     best = new Candidate(start, end, gain, score, rejections);

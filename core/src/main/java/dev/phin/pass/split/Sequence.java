@@ -38,6 +38,8 @@ final class Sequence {
 
     final List<Block> blocks = new ArrayList<>();
     final Loops loops;
+    /** True bytes for each estimated one. */
+    final double scale;
     // These go by block id.
     final int[] position;
     final double[] bytes;
@@ -66,7 +68,7 @@ final class Sequence {
         timesEntered = new double[limit];
         lastUse = new int[function.valueLimit()];
         int[] dominated = dominatedBytes(function, survey.dominators());
-        double scale = (double) size / Math.max(1, dominated[function.entry().id()]);
+        scale = (double) size / Math.max(1, dominated[function.entry().id()]);
         for (Block block : function.blocks()) {
             bytes[block.id()] = scale * bytesOf(block);
         }

@@ -67,7 +67,7 @@ final class Splitter {
         }
         int fitting = helpers.size();
         // Helpers over the limit are better than nothing while HotSpot would compile them, or the class is unwritable.
-        for (int cap = limit * 5 / 4; cap < size && cap <= (size > MAX_CODE ? MAX_CODE / 2 : PIECE); cap += cap / 2 + 1) {
+        for (int cap = limit * 5 / 4; cap < size * 3 / 4 && cap <= (size > MAX_CODE ? MAX_CODE / 2 : PIECE); cap += cap / 2 + 1) {
             shrink(new Wish(Math.max(required(), cap), cap, LEAST_GAIN, Wish.Scope.ANY));
         }
         if (!function.isClassInitializer() && function.origin() == null && size <= limit) {

@@ -163,7 +163,7 @@ final class Window {
         needsCarrier = inCells || spilled > 0;
         int transfer = 5 * spilled + (inCells ? 6 * results + 3 : isPacked ? 7 : 0);
         int dispatch = exits <= 1 ? 0 : exits == 2 ? 6 : 16 + 6 * exits;
-        callBytes = 4 + (3 * inputs + 1) / 2 + transfer + dispatch + 2 * results + (inCells ? 8 * references : 0);
+        callBytes = 4 + 2 * inputs + transfer + dispatch + 2 * results + (inCells ? 8 * references : 0);
         callBytes += starts > 1 ? 4 * sideEntries : 0;
         helperBytes = (int) bytes + 1 + transfer + 2 * exits + (starts > 1 ? 12 + 8 * starts : 0);
         callTime = 10 + 0.5 * inputs + spilled + (inCells ? 2 * results : 0) + (starts > 1 ? 8 : 0) + (exits > 1 ? 4 : 0);

@@ -51,10 +51,13 @@ final class Boundary {
         obstacle = find();
     }
 
-    /** Would the call use a value that no code used so late before, and that these blocks therefore do not hand back? */
-    boolean needsDeadValueOf(Set<Block> blocks) {
+    /** Would the call need a handler among these blocks, or a value that they do not hand back since it was dead? */
+    boolean dependsOn(Set<Block> blocks) {
         List<Value> needed = new ArrayList<>(self == null ? List.of() : List.of(self));
         for (Cover.Catch handler : cover.catches) {
+            if (blocks.contains(handler.like().target())) {
+                return true;
+            }
             needed.addAll(handler.arguments());
             needed.addAll(survey.liveness.liveIn(handler.like().target()));
         }

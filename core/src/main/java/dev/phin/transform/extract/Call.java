@@ -47,7 +47,7 @@ final class Call {
         gate = boundary.region.entries.get(0).source();
         line = firstLine();
         for (Value input : boundary.inputs) {
-            if (input.type().isReference() && !carriers.isCarrier(input)) {
+            if (input.type().isReference()) {
                 noteReleases(input, survey);
             }
         }

@@ -66,6 +66,9 @@ final class Callee {
         List<Param> params = helper.entry().params();
         for (int i = 0; i < params.size(); i++) {
             inside.put(arguments.get(i), params.get(i));
+            if (carriers.isCarrier(arguments.get(i))) {
+                params.get(i).nameLike(arguments.get(i));
+            }
         }
         for (Map.Entry<Element, Value> array : call.arrays.entrySet()) {
             arrays.put(array.getKey(), Objects.requireNonNull(inside.get(array.getValue())));

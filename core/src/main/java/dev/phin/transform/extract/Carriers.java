@@ -13,6 +13,7 @@ import dev.phin.ir.Op;
 import dev.phin.ir.Type;
 import dev.phin.ir.Use;
 import dev.phin.ir.Value;
+import dev.phin.ir.Variable;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,6 +29,8 @@ final class Carriers {
     /** In the order in which inputs give up their parameters. */
     static final List<Element> KINDS =
             List.of(Element.INT, Element.DOUBLE, Element.LONG, Element.FLOAT, Element.REFERENCE);
+
+    private static final int UNNAMED_SLOT = 0xffff;
 
     private final Function function;
     private final Map<Element, Inst> arrays = new EnumMap<>(Element.class);
@@ -76,6 +79,8 @@ final class Carriers {
         if (array == null) {
             String name = "[" + kind.type().descriptor();
             array = new Inst(Op.NEW_ARRAY, Type.reference(name), new Constant.ClassName(name), Literal.of(0));
+            // With a variable it is no temporary, so no code is spent on letting go of it.
+            array.setVariable(new Variable(UNNAMED_SLOT, null, name, null, false));
             array.moveBefore(Objects.requireNonNull(function.entry().first()));
             arrays.put(kind, array);
         }

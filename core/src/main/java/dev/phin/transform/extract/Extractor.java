@@ -83,7 +83,7 @@ public final class Extractor {
         for (List<Block> region : prepared) {
             Boundary boundary = new Boundary(region, settled);
             Convention convention = boundary.obstacle == null ? new Convention(boundary, settled) : null;
-            if (convention != null && convention.obstacle == null && !boundary.needsDeadValueOf(moving)) {
+            if (convention != null && convention.obstacle == null && !boundary.dependsOn(moving)) {
                 calls.add(new Call(boundary, convention, settled));
             }
         }
