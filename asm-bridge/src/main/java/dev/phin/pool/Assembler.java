@@ -14,8 +14,6 @@ import org.objectweb.asm.Opcodes;
  * with the input's, so an index means the same in both.
  */
 final class Assembler {
-    private static final Kind[] TABLE_ORDER = Kind.values();
-
     /** A method of the output: its declaration, and the code that takes the place of the declaration's own. */
     record Part(Method declaration, boolean declaredByDonor, @Nullable Body body, boolean bodyFromDonor) {}
 
@@ -52,7 +50,7 @@ final class Assembler {
 
     /** The plan names the constants that were promised a one-byte index. */
     ClassFile.Written reordering(BitSet plan) {
-        Usage usage = new Usage(donor);
+        Usage usage = new Usage(input, donor);
         List<Body> bodies = countUses(usage);
         narrow = new NarrowConstants(donor.pool.count, bodies).follow(plan);
         Ints order = PoolOrder.of(usage, narrow);
@@ -88,8 +86,7 @@ final class Assembler {
                 continue;
             }
             usage.add(declarer, method.start(), replaced.start);
-            usage.add(part.bodyFromDonor() ? donor : input, body.start, body.end);
-            usage.addLoads(body);
+            usage.add(part.bodyFromDonor() ? donor : input, body);
             usage.add(declarer, replaced.end, method.end());
             bodies.add(body);
         }
@@ -167,15 +164,12 @@ final class Assembler {
             relocation.moveOffsets(copy);
             out.closeLength(start + body.codeStart - body.start - 4);
         }
-        out.put(copy, codeEnd, body.tables.isEmpty() ? body.end : body.tables.get(0).start());
-        for (Kind kind : TABLE_ORDER) {
-            for (int i = 0; i < body.tables.size(); i++) {
-                Table table = body.tables.get(i);
-                if (table.kind() == kind && kind == Kind.FRAMES && relocation != null) {
-                    relocation.writeFrames(copy, table, out);
-                } else if (table.kind() == kind) {
-                    out.put(copy, table.start(), table.end());
-                }
+        out.put(copy, codeEnd, body.tablesStart);
+        for (Table table : body.tables) {
+            if (table.kind() == Kind.FRAMES && relocation != null) {
+                relocation.writeFrames(copy, table, out);
+            } else {
+                out.put(copy, table.start(), table.end());
             }
         }
         out.closeLength(start + 2);

@@ -14,6 +14,9 @@ import org.objectweb.asm.Opcodes;
 final class Body {
     static final int MAX_LENGTH = 0xFFFF;
 
+    /** Compilers write at most six. */
+    private static final int MAX_TABLES = 1000;
+
     /** The frame types of JVMS 4.7.4. */
     static final int SAME_WITH_ITEM = 64;
 
@@ -24,12 +27,12 @@ final class Body {
     private static final int ITEM_OBJECT = 7;
     private static final int ITEM_UNINITIALIZED = 8;
 
-    /** The attributes inside the code, in the order in which they are written. */
+    /** The attributes inside the code, in the order that deflates best. */
     enum Kind {
-        LINES,
+        FRAMES,
         VARIABLES,
         VARIABLE_TYPES,
-        FRAMES,
+        LINES,
         OTHER
     }
 
@@ -43,6 +46,9 @@ final class Body {
     final int end;
     final int codeStart;
     final int length;
+    /** The place after the count of the tables. */
+    final int tablesStart;
+    /** In the order of their kinds. */
     final List<Table> tables = new ArrayList<>(4);
     /** The places of the {@code ldc} and {@code ldc_w} instructions. */
     final Ints loads = new Ints(0);
@@ -81,7 +87,10 @@ final class Body {
             require(boundaries[from] && boundaries[to] && boundaries[handler], "an exception entry splits an instruction");
             in.reference(CLASS | Pool.NOTHING);
         }
-        for (int count = in.u2(); count > 0; count--) {
+        tablesStart = in.at + 2;
+        int tableCount = in.u2();
+        require(tableCount <= MAX_TABLES, "a method's code has too many attributes");
+        for (int i = 0; i < tableCount; i++) {
             scanTable(in, boundaries, maxLocals);
         }
         checkVariables(in.version);
@@ -215,7 +224,11 @@ final class Body {
             obstacle = "its code has more than one " + name; // ASM reads only the last table of variables
         }
         in.expectEnd(tableEnd, name);
-        tables.add(new Table(kind, tableStart, tableEnd));
+        int place = tables.size();
+        while (place > 0 && tables.get(place - 1).kind().compareTo(kind) > 0) {
+            place--;
+        }
+        tables.add(place, new Table(kind, tableStart, tableEnd));
     }
 
     private int count(Kind kind) {

@@ -1,5 +1,7 @@
 package dev.phin.pool;
 
+import org.jspecify.annotations.Nullable;
+
 /** Reads through the part of a class file after its pool, and notes where each pool index lies. */
 final class Cursor {
     static final int TEXT = 1 << Pool.UTF8;
@@ -16,7 +18,8 @@ final class Cursor {
     /** Has an attribute been seen that may hold indexes which are not in {@link #references}? */
     boolean opaque;
 
-    private final String[] attributeNames;
+    /** By pool index. */
+    final @Nullable String[] attributeNames;
 
     Cursor(Pool pool, PoolCheck check, int version) {
         this.pool = pool;
@@ -63,10 +66,12 @@ final class Cursor {
 
     String attributeName() {
         int index = reference(TEXT);
-        if (attributeNames[index] == null) {
-            attributeNames[index] = pool.text(index);
+        String name = attributeNames[index];
+        if (name == null) {
+            name = pool.text(index);
+            attributeNames[index] = name;
         }
-        return attributeNames[index];
+        return name;
     }
 
     void skipUnknown(int end) {

@@ -77,6 +77,10 @@ final class Image {
         return in.references;
     }
 
+    boolean isAttributeName(int index) {
+        return in.attributeNames[index] != null;
+    }
+
     /** May an attribute that is not understood hold pool indexes or code offsets? */
     boolean isOpaque() {
         return in.opaque;

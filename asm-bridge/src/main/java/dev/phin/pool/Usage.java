@@ -11,10 +11,12 @@ final class Usage {
     /** One more than each bootstrap method's new number. */
     final int[] bootstrapNumbers;
 
+    private final Image input;
     private final Image owner;
 
     /** The owner is the class file whose pool and bootstrap methods are used. */
-    Usage(Image owner) {
+    Usage(Image input, Image owner) {
+        this.input = input;
         this.owner = owner;
         pool = owner.pool;
         counts = new int[pool.count];
@@ -29,10 +31,18 @@ final class Usage {
         }
     }
 
-    void addLoads(Body body) {
+    void add(Image image, Body body) {
+        add(image, body.start, body.tablesStart);
+        for (Body.Table table : body.tables) {
+            add(image, table.start(), table.end());
+        }
         for (int i = 0; i < body.loads.size; i++) {
             add(Instructions.loaded(body.bytes, body.loads.values[i]));
         }
+    }
+
+    boolean isAttributeName(int index) {
+        return owner.isAttributeName(index) || (index < input.pool.count && input.isAttributeName(index));
     }
 
     /** Adds what the entries so far refer to. */
