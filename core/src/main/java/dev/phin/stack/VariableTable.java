@@ -215,7 +215,8 @@ final class VariableTable {
                 scopes.add(new StackCode.Scope(old, slot, starts[slot], end));
             }
             names[slot] = name;
-            starts[slot] = index;
+            // A local that covered the first instruction would be taken for a parameter.
+            starts[slot] = index == 0 && name != null && !name.isParameter() ? 1 : index;
         }
         staleFrom[slot] = 0;
     }
