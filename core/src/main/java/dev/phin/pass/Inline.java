@@ -1,6 +1,7 @@
 package dev.phin.pass;
 
 import dev.phin.analysis.Range;
+import dev.phin.analysis.StackInspection;
 import dev.phin.ir.Access;
 import dev.phin.ir.Answer;
 import dev.phin.ir.Block;
@@ -272,19 +273,15 @@ final class Inline implements Pass {
                     : !Edits.feedsMonitor(call) && (!result.type().isArray() || Demands.areMetBy(call, result.type()));
         }
 
-        /** Only initializers may write final fields, and some calls look at the stack. */
+        /** Only initializers may write final fields, by whatever owner they are named; some calls look at the stack. */
         private boolean dependsOnItsMethod(Inst inst) {
-            if (inst.op() == Op.PUT_FIELD || inst.op() == Op.PUT_STATIC) {
-                ClassUnit.Declaration field = caller.owner().declarationOf(inst.member());
-                return field != null && (field.access() & Access.FINAL) != 0;
+            if (inst.op() != Op.PUT_FIELD && inst.op() != Op.PUT_STATIC) {
+                return StackInspection.isDoneBy(inst);
             }
-            return inst.op().isCall() && inspectsStack(inst.member());
-        }
-
-        private static boolean inspectsStack(Member method) {
-            return method.owner().equals("java/lang/StackWalker")
-                    || method.name().contains("StackTrace")
-                    || method.name().equals("getCallerClass");
+            ClassUnit owner = caller.owner();
+            Member field = inst.member();
+            ClassUnit.Declaration own = owner.declarationOf(new Member(owner.name(), field.name(), field.descriptor(), false));
+            return own != null && (own.access() & Access.FINAL) != 0;
         }
 
         private void link() {

@@ -23,8 +23,8 @@ public final class Passes {
             new FoldBoolean(),
             new LowerSwitch(),
             new StringBuilders(),
-            new Split(),
-            new ArrayInit());
+            new ArrayInit(),
+            new Split());
 
     private static final List<String> DEFAULT_ORDER = List.of(
             "simplify-cfg",

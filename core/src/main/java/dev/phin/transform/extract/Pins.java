@@ -1,5 +1,6 @@
 package dev.phin.transform.extract;
 
+import dev.phin.analysis.StackInspection;
 import dev.phin.ir.Access;
 import dev.phin.ir.Answer;
 import dev.phin.ir.ClassUnit;
@@ -8,7 +9,6 @@ import dev.phin.ir.Inst;
 import dev.phin.ir.Member;
 import dev.phin.ir.Op;
 import dev.phin.ir.Type;
-import dev.phin.ir.Use;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class Pins {
     private static final int FIRST_WITH_INTERFACE_CODE = 52;
     private static final int FIRST_WITH_STRICT_FINALS = 53;
-
-    private static final Set<String> STACK_READERS =
-            Set.of("getStackTrace", "getCallerClass", "getClassContext", "dumpStack");
-
-    /** The JDK's loggers print the name of the method that calls these. */
-    private static final Set<String> LOGGING = Set.of(
-            "log", "severe", "warning", "info", "config", "fine", "finer", "finest");
 
     private final Function function;
     private final Set<String> finalFields = new HashSet<>();
@@ -62,41 +55,15 @@ final class Pins {
         if (op == Op.PUT_FIELD || op == Op.PUT_STATIC) {
             return isFinal(inst.member()) ? Obstacle.FINAL_STORE : null;
         }
-        if (op == Op.INIT) {
-            if (inst.operand(0).type().kind() == Type.Kind.UNINITIALIZED_THIS) {
-                return Obstacle.SUPER_CALL;
-            }
-            return isAskedForItsTrace(inst) ? Obstacle.STACK_INSPECTION : null;
+        if (op == Op.INIT && inst.operand(0).type().kind() == Type.Kind.UNINITIALIZED_THIS) {
+            return Obstacle.SUPER_CALL;
         }
-        return op.isCall() && op != Op.INVOKE_DYNAMIC && inspectsStack(inst) ? Obstacle.STACK_INSPECTION : null;
+        return StackInspection.isDoneBy(inst) ? Obstacle.STACK_INSPECTION : null;
     }
 
     private boolean isFinal(Member field) {
         ClassUnit owner = function.owner();
         return finalFields.contains(field.name())
                 && owner.hierarchy().isSubtype(field.owner(), owner.name()) != Answer.NO;
-    }
-
-    /** An exception records the stack where it is made. */
-    private static boolean isAskedForItsTrace(Inst made) {
-        for (Use use = made.firstUse(); use != null; use = use.next()) {
-            if (use.user() instanceof Inst user
-                    && user.op() == Op.INVOKE_VIRTUAL
-                    && user.member().name().equals("getStackTrace")) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean inspectsStack(Inst call) {
-        String name = call.member().name();
-        return switch (call.member().owner()) {
-            case "java/lang/StackWalker" -> !name.equals("getInstance");
-            case "java/util/logging/Logger", "java/lang/System$Logger" -> LOGGING.contains(name);
-            case "java/lang/Thread", "sun/reflect/Reflection", "jdk/internal/reflect/Reflection" ->
-                STACK_READERS.contains(name);
-            default -> name.equals("getClassContext") || (name.equals("fillInStackTrace") && isAskedForItsTrace(call));
-        };
     }
 }
