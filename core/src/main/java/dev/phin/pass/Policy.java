@@ -10,5 +10,8 @@ public record Policy(boolean forSize, int splitLimit) {
     /** HotSpot compiles no method with more bytes of code. */
     public static final int HOTSPOT_LIMIT = 8000;
 
+    /** A class file holds no method with more. */
+    public static final int MAX_CODE = 65_535;
+
     public static final Policy DEFAULT = new Policy(false, HOTSPOT_LIMIT);
 }

@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * ordinary code, and may move those too. When a round gains nothing, the next asks for less.
  */
 final class Splitter {
-    /** The most bytes of code that a class file allows. */
-    private static final int MAX_CODE = 65_535;
-
     /** C2 stops inlining once a method and its inlined callees reach 8,000 bytes, so pieces should leave it room. */
     private static final int PIECE = Integer.getInteger("piece", 3000);
 
@@ -67,7 +64,7 @@ final class Splitter {
         }
         int fitting = helpers.size();
         // Helpers over the limit are better than nothing while HotSpot would compile them, or the class is unwritable.
-        for (int cap = limit * 5 / 4; cap < size * 3 / 4 && cap <= (size > MAX_CODE ? MAX_CODE / 2 : PIECE); cap += cap / 2 + 1) {
+        for (int cap = limit * 5 / 4; cap < size * 3 / 4 && cap <= (size > Policy.MAX_CODE ? Policy.MAX_CODE / 2 : PIECE); cap += cap / 2 + 1) {
             shrink(new Wish(Math.max(required(), cap), cap, LEAST_GAIN, Wish.Scope.ANY));
         }
         if (!function.isClassInitializer() && function.origin() == null && size <= limit) {
@@ -80,7 +77,7 @@ final class Splitter {
     /** Why the function or a helper is still too large, or null if none is. */
     @Nullable
     String problem() {
-        if (size > limit && size <= MAX_CODE && runsOnce()) {
+        if (size > limit && size <= Policy.MAX_CODE && runsOnce()) {
             return "a static initializer without a loop runs once, so compiling it would gain nothing";
         }
         if (size <= limit && oversizedHelpers == 0) {
@@ -94,7 +91,7 @@ final class Splitter {
     }
 
     private int required() {
-        return runsOnce() ? Math.max(limit, MAX_CODE) : limit;
+        return runsOnce() ? Math.max(limit, Policy.MAX_CODE) : limit;
     }
 
     private void shrink(Wish wish) {
@@ -103,7 +100,7 @@ final class Splitter {
             if (wish.scope() == Wish.Scope.LOOPS && runsOnce()) {
                 return;
             }
-            if (wish.scope() == Wish.Scope.ANY && SwitchRanges.divide(function, limit / 4, wish.cap())) {
+            if (wish.scope() == Wish.Scope.ANY && SwitchRanges.divide(function, limit / Integer.getInteger("table", 4), wish.cap())) {
                 size = measure(function);
             }
             Cuts.cut(function, extractor, wish.cap());

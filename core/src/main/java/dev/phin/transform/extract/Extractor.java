@@ -39,7 +39,7 @@ public final class Extractor {
     public Extractor(Function function) {
         this.function = function;
         pins = new Pins(function);
-        passage = new Passage(function.owner());
+        passage = new Passage(function);
         carriers = new Carriers(function);
     }
 

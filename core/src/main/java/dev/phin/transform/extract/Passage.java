@@ -5,6 +5,7 @@ import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Demands;
 import dev.phin.ir.Descriptors;
 import dev.phin.ir.Edge;
+import dev.phin.ir.Function;
 import dev.phin.ir.Hierarchy;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Op;
@@ -33,13 +34,18 @@ final class Passage {
     }
 
     private static final int MAX_SOURCES = 64;
+    private static final int MAX_CODE = 65_535;
 
     private final ClassUnit owner;
     private final Hierarchy hierarchy;
+    /** A method that no class file could hold has no behaviour to keep, so its types are taken at their word. */
+    private final boolean trusting;
+
     private @Nullable Set<String> inDescriptors;
 
-    Passage(ClassUnit owner) {
-        this.owner = owner;
+    Passage(Function function) {
+        owner = function.owner();
+        trusting = Objects.requireNonNullElse(function.origin(), function).inputSize() > MAX_CODE;
         hierarchy = owner.hierarchy();
     }
 
@@ -79,13 +85,14 @@ final class Passage {
 
     private boolean canName(Type type) {
         String name = className(type);
-        return name == null || name.equals(owner.name()) || hierarchy.isPresent(name) || inDescriptors().contains(name);
+        return name == null || trusting || name.equals(owner.name()) || hierarchy.isPresent(name) || inDescriptors().contains(name);
     }
 
     /** The verifier takes any object for an interface, so a cast to one could fail. */
     private boolean canCast(Type type) {
         String name = className(type);
         return name == null
+                || (trusting && hierarchy.isAccessible(name) != Answer.NO)
                 || (name.equals(owner.name()) && !owner.isInterface())
                 || (hierarchy.isInterface(name) == Answer.NO && hierarchy.isAccessible(name) == Answer.YES);
     }

@@ -1,0 +1,92 @@
+package dev.phin.engine;
+
+import dev.phin.hierarchy.ClassIndex;
+import dev.phin.ir.ClassUnit;
+import dev.phin.ir.Function;
+import dev.phin.lift.Lifter;
+import dev.phin.pass.Context;
+import dev.phin.pass.Observer;
+import dev.phin.pass.Passes;
+import dev.phin.pass.Pipeline;
+import dev.phin.pass.Policy;
+import dev.phin.verify.ClassVerifier;
+import java.util.List;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.commons.CodeSizeEvaluator;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Splits the large methods of a class that has never been written, and perhaps could not be. */
+public final class GeneratedClass {
+    private static final Pipeline SPLIT = new Passes(List.of()).pipeline(List.of("simplify-cfg", "split"), List.of());
+
+    private final ClassNode node;
+    private final ClassVerifier verifier;
+    private final int limit;
+
+    public GeneratedClass(ClassNode node, ClassIndex index, int limit) {
+        this.node = node;
+        this.limit = limit;
+        verifier = new ClassVerifier(node, index);
+    }
+
+    /** Changes the class in place. A method that cannot be split stays as it is, if a class file can hold it. */
+    public void split() {
+        for (int i = 0, count = node.methods.size(); i < count; i++) {
+            MethodNode method = node.methods.get(i);
+            CodeSizeEvaluator size = new CodeSizeEvaluator(null);
+            method.instructions.accept(size);
+            if (size.getMaxSize() <= limit) {
+                continue;
+            }
+            try {
+                split(i, size.getMinSize() > limit ? size.getMinSize() : size.getMaxSize());
+            } catch (RuntimeException e) {
+                if (size.getMinSize() > Policy.MAX_CODE) {
+                    String name = node.name + "." + method.name + method.desc;
+                    throw new UnsplittableException(name + " is too large for a class file: " + ClassRewrite.describe(e), e);
+                }
+                dropUnwantedFrames(method);
+            }
+        }
+    }
+
+    private void split(int index, int size) {
+        MethodNode method = node.methods.get(index);
+        if (!verifier.checkGenerated(method)) {
+            throw new IllegalStateException("no frames can describe its types");
+        }
+        ClassUnit unit = Lifter.declare(node, verifier.hierarchy());
+        Function function = Lifter.lift(unit, method);
+        function.setInputSize(size);
+        unit.add(function);
+        Context context = SPLIT.run(unit, new Policy(false, limit), Observer.NONE);
+        for (Context.Failure failure : context.failures()) {
+            throw new IllegalStateException("the pass " + failure.pass() + " failed: " + failure.cause(), failure.cause());
+        }
+        Backend backend = new Backend(unit, verifier, false);
+        Backend.Lowered root = backend.lower(function);
+        int left = root.code().size(constant -> false);
+        if (left > Policy.MAX_CODE) {
+            throw new IllegalStateException(left + " bytes cannot move, since " + context.noteOn(function));
+        }
+        List<Backend.Lowered> helpers = backend.verifyWithHelpers(root);
+        node.methods.set(index, dropUnwantedFrames(root.method()));
+        for (Backend.Lowered helper : helpers) {
+            node.methods.add(dropUnwantedFrames(helper.method()));
+        }
+    }
+
+    private MethodNode dropUnwantedFrames(MethodNode method) {
+        if ((node.version & 0xffff) < Opcodes.V1_6) {
+            for (AbstractInsnNode instruction : method.instructions.toArray()) {
+                if (instruction instanceof FrameNode) {
+                    method.instructions.remove(instruction);
+                }
+            }
+        }
+        return method;
+    }
+}
