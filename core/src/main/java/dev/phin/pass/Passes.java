@@ -1,5 +1,6 @@
 package dev.phin.pass;
 
+import dev.phin.pass.outline.Outline;
 import dev.phin.pass.split.Split;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,9 +25,10 @@ public final class Passes {
             new LowerSwitch(),
             new StringBuilders(),
             new ArrayInit(),
+            new Outline(),
             new Split());
 
-    private static final List<String> DEFAULT_ORDER = List.of(
+    private static final List<String> ORDER = List.of(
             "simplify-cfg",
             "inline",
             "sccp",
@@ -45,7 +47,7 @@ public final class Passes {
             "loop-bound",
             "simplify-cfg");
 
-    private static final List<String> SIZE_ORDER = DEFAULT_ORDER;
+    private static final String FOR_SIZE = "outline";
 
     private static final String LAST = "split";
 
@@ -85,7 +87,10 @@ public final class Passes {
 
     /** The names that a preset runs. The user's passes follow the built-in ones, ahead of splitting. */
     public List<String> preset(boolean forSize) {
-        List<String> names = new ArrayList<>(forSize ? SIZE_ORDER : DEFAULT_ORDER);
+        List<String> names = new ArrayList<>(ORDER);
+        if (forSize) {
+            names.add(FOR_SIZE);
+        }
         for (Pass pass : extra) {
             names.add(pass.name());
         }

@@ -1,6 +1,5 @@
 package dev.phin.transform.extract;
 
-import dev.phin.ir.Access;
 import dev.phin.ir.Block;
 import dev.phin.ir.Descriptors;
 import dev.phin.ir.Element;
@@ -82,11 +81,11 @@ final class Call {
      * Makes the helper and the call. What stands for each value that the region defined goes into {@code replacements}:
      * the other calls of the batch still go by the old values.
      */
-    Function make(String name, Map<Value, Value> replacements) {
+    Function make(Helpers declarer, Map<Value, Value> replacements) {
         for (Map.Entry<Element, Integer> need : convention.cells.entrySet()) {
             arrays.put(need.getKey(), carriers.reserve(need.getKey(), need.getValue()));
         }
-        Function helper = declareHelper(name);
+        Function helper = declareHelper(declarer);
         gate.removeTerminator();
         Emitter code = emitter(gate);
         for (Map.Entry<Value, Convention.Place> input : convention.inputs.entrySet()) {
@@ -114,8 +113,7 @@ final class Call {
         return helper;
     }
 
-    private Function declareHelper(String name) {
-        Function caller = gate.function();
+    private Function declareHelper(Helpers declarer) {
         List<Type> types = new ArrayList<>();
         for (Value argument : arguments()) {
             Convention.Place place = convention.inputs.get(argument);
@@ -123,13 +121,7 @@ final class Call {
                 types.add(place == null ? argument.type() : place.type());
             }
         }
-        int access = Access.PRIVATE
-                | Access.SYNTHETIC
-                | (caller.access() & Access.STRICT)
-                | (boundary.self == null ? Access.STATIC : 0);
-        Function helper = new Function(caller.owner(), access, name, Descriptors.method(types, convention.result));
-        helper.setOrigin(Objects.requireNonNullElse(caller.origin(), caller));
-        return helper;
+        return declarer.declare(gate.function(), boundary.self == null, Descriptors.method(types, convention.result));
     }
 
     private void resume(Inst result, Emitter code) {

@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
  * does not grow with their number. When done with the function, call {@link #finish}.
  */
 public final class Extractor {
-    private static final String MARK = "$phin$";
-
     private final Function function;
     private final Pins pins;
     private final Passage passage;
@@ -87,16 +85,11 @@ public final class Extractor {
                 calls.add(new Call(boundary, convention, settled));
             }
         }
-        Set<String> names = namesInUse();
+        Helpers declarer = new Helpers(function);
         Map<Value, Value> replacements = new LinkedHashMap<>();
         List<Function> helpers = new ArrayList<>();
-        String prefix = prefix();
-        int number = 0;
         for (Call call : calls) {
-            while (names.contains(prefix + number)) {
-                number++;
-            }
-            helpers.add(call.make(prefix + number++, replacements));
+            helpers.add(call.make(declarer, replacements));
         }
         carriers.seal();
         Cfg.removeUnreachable(function);
@@ -143,21 +136,5 @@ public final class Extractor {
                 use.set(Objects.requireNonNull(result, "a value left its function while it is still used"));
             }
         }
-    }
-
-    private String prefix() {
-        String name = Objects.requireNonNullElse(function.origin(), function).name();
-        return (name.charAt(0) == '<' ? name.substring(1, name.length() - 1) : name) + MARK;
-    }
-
-    private Set<String> namesInUse() {
-        Set<String> names = new HashSet<>();
-        for (ClassUnit.Declaration method : function.owner().methods()) {
-            names.add(method.name());
-        }
-        for (Function other : function.owner().functions()) {
-            names.add(other.name());
-        }
-        return names;
     }
 }

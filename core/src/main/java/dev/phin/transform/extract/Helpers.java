@@ -1,0 +1,54 @@
+package dev.phin.transform.extract;
+
+import dev.phin.ir.Access;
+import dev.phin.ir.ClassUnit;
+import dev.phin.ir.Function;
+import dev.phin.ir.Type;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Declares the private synthetic methods that Phin adds to one class. */
+public final class Helpers {
+    private static final String MARK = "$phin$";
+
+    private final ClassUnit owner;
+    private final Passage passage;
+    private final Set<String> names = new HashSet<>();
+    private final Map<String, Integer> nextNumbers = new HashMap<>();
+
+    /** For the class of a function. It knows the methods that are there now, and those that it declares itself. */
+    public Helpers(Function any) {
+        owner = any.owner();
+        passage = new Passage(any);
+        for (ClassUnit.Declaration method : owner.methods()) {
+            names.add(method.name());
+        }
+        for (Function function : owner.functions()) {
+            names.add(function.name());
+        }
+    }
+
+    /** May a helper's descriptor have this type? Reflection would fail on a class that is missing. */
+    public boolean canName(Type type) {
+        return passage.declared(type).equals(type);
+    }
+
+    /** An empty helper for code of the caller, under an unused name. It is not yet added to the class. */
+    public Function declare(Function caller, boolean isStatic, String descriptor) {
+        Function origin = Objects.requireNonNullElse(caller.origin(), caller);
+        String name = origin.name();
+        String prefix = (name.charAt(0) == '<' ? name.substring(1, name.length() - 1) : name) + MARK;
+        int number = nextNumbers.getOrDefault(prefix, 0);
+        while (!names.add(prefix + number)) {
+            number++;
+        }
+        nextNumbers.put(prefix, number + 1);
+        int access = Access.PRIVATE | Access.SYNTHETIC | (caller.access() & Access.STRICT);
+        Function helper = new Function(owner, isStatic ? access | Access.STATIC : access, prefix + number, descriptor);
+        helper.setOrigin(origin);
+        return helper;
+    }
+}
