@@ -31,7 +31,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- Real jars for the README's commands and for the tests. -->
     <examples.directory>${maven.multiModuleProjectDirectory}/target/examples</examples.directory>
-    <errorprone.options>-XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.phin</errorprone.options>
+    <!-- EnumOrdinal: several enums follow the order of opcodes, and no ordinal is ever stored. -->
+    <errorprone.options>-Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.phin</errorprone.options>
   </properties>
 
   <dependencyManagement>

@@ -26,7 +26,7 @@ public final class Backend {
     private final ClassVerifier verifier;
     private final boolean forSize;
     private final Map<Member, Function> helpers = new HashMap<>();
-    private final Map<Function, Lowered> lowered = new IdentityHashMap<>();
+    private final IdentityHashMap<Function, Lowered> lowered = new IdentityHashMap<>();
 
     /** A function's code, not yet verified. */
     public record Lowered(Function function, StackCode code, MethodNode method) {}

@@ -37,11 +37,11 @@ final class ClassRewrite {
     private final ClassVerifier verifier;
     private final ClassUnit unit;
     private final List<Candidate> candidates = new ArrayList<>();
-    private final Map<Function, Candidate> byFunction = new IdentityHashMap<>();
+    private final IdentityHashMap<Function, Candidate> byFunction = new IdentityHashMap<>();
     private final Predicate<Object> narrowConstants;
 
     /** Each helper's place among the methods of the class. */
-    private final Map<Backend.Lowered, Integer> added = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Backend.Lowered, Integer> added = new IdentityHashMap<>(2);
 
     /** Reads and checks the class. Throws if it is not fit to be changed. */
     ClassRewrite(byte[] input, Settings settings, ClassIndex index) {

@@ -18,7 +18,6 @@ import dev.phin.transform.Phis;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -238,7 +237,7 @@ final class MethodLifter implements Opcodes {
         Span otherwise = spans.at(Spans.defaultLabel(insn));
         addEdge(otherwise, snapshot);
         List<LabelNode> labels = Spans.caseLabels(insn);
-        Map<Span, Integer> edgeTo = new IdentityHashMap<>();
+        IdentityHashMap<Span, Integer> edgeTo = new IdentityHashMap<>();
         int[] keys = new int[labels.size()];
         int[] edges = new int[labels.size()];
         int count = 0;

@@ -88,8 +88,8 @@ final class Instructions implements Opcodes {
             case NEW -> new TypeInsnNode(NEW, inst.className());
             case NEW_ARRAY -> newArray(inst.className(), inst.operandCount());
             case ARRAY_LENGTH -> new InsnNode(ARRAYLENGTH);
-            case ARRAY_LOAD -> new InsnNode(IALOAD + offset(inst.element()));
-            case ARRAY_STORE -> new InsnNode(IASTORE + offset(inst.element()));
+            case ARRAY_LOAD -> new InsnNode(IALOAD + inst.element().ordinal());
+            case ARRAY_STORE -> new InsnNode(IASTORE + inst.element().ordinal());
             case GET_FIELD -> field(GETFIELD, inst.member());
             case PUT_FIELD -> field(PUTFIELD, inst.member());
             case GET_STATIC -> field(GETSTATIC, inst.member());
@@ -114,11 +114,6 @@ final class Instructions implements Opcodes {
             case RELEASE, CAUGHT, GOTO, IF, SWITCH, RETURN ->
                 throw new IllegalArgumentException(inst + " is not a step of its own");
         };
-    }
-
-    @SuppressWarnings("EnumOrdinal") // declared in the order of the opcodes
-    static int offset(Enum<?> elementOrCondition) {
-        return elementOrCondition.ordinal();
     }
 
     private static AbstractInsnNode newArray(String descriptor, int dimensions) {

@@ -116,7 +116,7 @@ public final class MethodLowerer implements Opcodes {
     private static int branchOpcode(Step step) {
         boolean unary = step.words() == 1;
         int first = step.type().isPrimitive() ? (unary ? IFEQ : IF_ICMPEQ) : (unary ? IFNULL : IF_ACMPEQ);
-        return first + Instructions.offset(step.condition());
+        return first + step.condition().ordinal();
     }
 
     private AbstractInsnNode dispatch(Step step) {

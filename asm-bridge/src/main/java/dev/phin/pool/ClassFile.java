@@ -44,7 +44,7 @@ public final class ClassFile {
     private final Image image;
     private final ClassReader reader;
     private final ClassNode node = new ClassNode();
-    private final Map<MethodNode, Method> originals = new IdentityHashMap<>();
+    private final IdentityHashMap<MethodNode, Method> originals = new IdentityHashMap<>();
     private final Map<String, Method> declarations = new HashMap<>();
     /** The constants that will have a one-byte index. */
     private final BitSet plan;

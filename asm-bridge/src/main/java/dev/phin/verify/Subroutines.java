@@ -111,7 +111,7 @@ final class Subroutines {
 
     /** The labels whose line comes from the code ahead of them. In a copy, other code may stand there. */
     private static Map<Label, Integer> inheritedLines(MethodNode method) {
-        Map<Label, Integer> lines = new IdentityHashMap<>();
+        IdentityHashMap<Label, Integer> lines = new IdentityHashMap<>();
         LineNumberNode current = null;
         for (AbstractInsnNode node : method.instructions) {
             if (node instanceof LabelNode label && current != null) {

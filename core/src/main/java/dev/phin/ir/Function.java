@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +17,7 @@ public final class Function {
     private final String name;
     private final String descriptor;
     private final Block entry;
-    private final Map<Block, List<Block>> insertedAfter = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Block, List<Block>> insertedAfter = new IdentityHashMap<>(2);
     private List<Block> blocks = new ArrayList<>();
     private boolean orderIsStale;
     private int blockLimit;

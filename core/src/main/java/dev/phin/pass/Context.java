@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +23,8 @@ public final class Context {
     private final Observer observer;
     private final List<Change> changes = new ArrayList<>();
     private final List<Failure> failures = new ArrayList<>();
-    private final Map<Function, String> notes = new IdentityHashMap<>(2);
-    private final Map<Function, Integer> changeCounts = new IdentityHashMap<>();
+    private final IdentityHashMap<Function, String> notes = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Function, Integer> changeCounts = new IdentityHashMap<>();
     private String running = "";
 
     public Context(ClassUnit unit, Policy policy, Observer observer) {

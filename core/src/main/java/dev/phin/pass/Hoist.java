@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -92,7 +91,7 @@ final class Hoist implements Pass {
         private final List<Inst[]> rows = new ArrayList<>();
 
         /** For each instruction of a row, the first of that row. */
-        private final Map<Value, Inst> leaders = new IdentityHashMap<>(4);
+        private final IdentityHashMap<Value, Inst> leaders = new IdentityHashMap<>(4);
 
         Search(List<Block> arms, boolean linesMatter) {
             this.arms = arms;

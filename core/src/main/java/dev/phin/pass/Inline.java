@@ -154,7 +154,7 @@ final class Inline implements Pass {
         private final Function caller;
         private final boolean forSize;
         private final Cloner cloner = new Cloner();
-        private final Map<Block, Block> copies = new IdentityHashMap<>(4);
+        private final IdentityHashMap<Block, Block> copies = new IdentityHashMap<>(4);
         private final List<Block> reached = new ArrayList<>(2);
         private final List<Inst> returns = new ArrayList<>(2);
         private final List<Inst> throwers = new ArrayList<>(0);

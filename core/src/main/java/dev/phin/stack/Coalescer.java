@@ -100,8 +100,7 @@ final class Coalescer {
         Type declared = Objects.requireNonNull(reserved.reservedAs);
         for (Local member : web.members) {
             boolean isOwn = member.variable == own || (member.variable == null && own != null && own.isReassigned());
-            boolean isUsable = member.value == null
-                    || member.value instanceof Literal
+            boolean isUsable = (member.value == null || member.value instanceof Literal)
                             ? member.type.equals(declared)
                             : Demands.areMetBy(member.value, declared);
             if (!isOwn || !isUsable || !member.type.verifiesAs(declared, method.hierarchy)) {

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,7 @@ final class VariableTable {
     private final @Nullable Variable[][] arriving;
 
     /** By variable: the slot of its first store, and how many stores it has there. */
-    private final Map<Variable, int[]> stores = new IdentityHashMap<>(8);
+    private final IdentityHashMap<Variable, int[]> stores = new IdentityHashMap<>(8);
 
     /** By slot: the last step that stores anything but its one variable, or -1. */
     private final int[] lastForeignStore;

@@ -46,7 +46,8 @@ public final class Cleanup {
         // Backward, so that edges move along a chain of empty blocks once.
         for (int i = blocks.size() - 1; i >= 0; i--) {
             Block block = blocks.get(i);
-            cut |= dropIdleCatches(block) | foldBranch(block);
+            cut |= dropIdleCatches(block);
+            cut |= foldBranch(block);
             bypassIfEmpty(block);
         }
         if (cut) {

@@ -8,12 +8,11 @@ import dev.phin.ir.Op;
 import dev.phin.ir.Param;
 import dev.phin.ir.Value;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Copies instructions onto other operands, folding those that become constant instead of copying them. */
 public final class Cloner {
-    private final Map<Value, Value> copies = new IdentityHashMap<>(8);
+    private final IdentityHashMap<Value, Value> copies = new IdentityHashMap<>(8);
 
     /** May a second instruction stand beside this one? Not a call site, a lock, or a part of making an object. */
     public static boolean canCopy(Inst inst) {

@@ -241,7 +241,7 @@ public final class Hub {
     }
 
     /** The first route is the default, so it needs no key. */
-    private static Inst switchOn(Value selector, TreeMap<Integer, Integer> routeByKey) {
+    private static Inst switchOn(Value selector, Map<Integer, Integer> routeByKey) {
         int[] keys = new int[routeByKey.size()];
         int[] routes = new int[keys.length];
         int count = 0;

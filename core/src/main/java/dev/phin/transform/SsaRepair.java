@@ -12,7 +12,6 @@ import dev.phin.ir.Value;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +46,8 @@ public final class SsaRepair {
     }
 
     private final Value original;
-    private final Map<Block, Source> definitions = new IdentityHashMap<>(4);
-    private final Map<Block, Source> starts = new IdentityHashMap<>();
+    private final IdentityHashMap<Block, Source> definitions = new IdentityHashMap<>(4);
+    private final IdentityHashMap<Block, Source> starts = new IdentityHashMap<>();
     private final List<Source> merges = new ArrayList<>();
 
     public SsaRepair(Value original) {
