@@ -100,7 +100,8 @@ final class Chunker {
         Step exit = chunk.exit;
         Block block = terminator.block();
         Op op = terminator.op();
-        if (op == Op.GOTO) {
+        // HotSpot rejects a switch without cases if it is the last instruction.
+        if (op == Op.GOTO || (op == Op.SWITCH && terminator.cases().size() == 0)) {
             Edge edge = skipJumps(block.edge(0));
             if (onlyReturns(edge.target())) {
                 endInReturn(chunk, edge.target().terminator(), returned(edge));

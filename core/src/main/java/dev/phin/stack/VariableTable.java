@@ -1,5 +1,7 @@
 package dev.phin.stack;
 
+import dev.phin.analysis.Loops;
+import dev.phin.ir.Block;
 import dev.phin.ir.Variable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,6 +42,8 @@ final class VariableTable {
 
     /** By slot: the last step that stores anything but its one variable, or -1. */
     private final int[] lastForeignStore;
+
+    private @Nullable Boolean isReducible;
 
     private VariableTable(Method method, List<Step> steps) {
         this.method = method;
@@ -98,7 +102,7 @@ final class VariableTable {
             if (step.kind != Step.Kind.STORE && step.kind != Step.Kind.INCREMENT) {
                 continue;
             }
-            Variable variable = step.local == null ? owners[step.slot] : nameOf(step.local);
+            Variable variable = step.local == null ? null : nameOf(step.local);
             if (variable != null) {
                 stores.putIfAbsent(variable, new int[] {step.slot, 0});
                 int[] count = Objects.requireNonNull(stores.get(variable));
@@ -143,7 +147,7 @@ final class VariableTable {
             boolean stays = (agreed == null ? fallsIn : agreed[slot] == name)
                     && staleFrom[slot] == 0
                     && isFaithful(name)
-                    && (!loops || lastForeignStore[slot] < first.index);
+                    && (!loops || (name != null && lastForeignStore[slot] < first.index && loopsHaveOneEntry()));
             now[slot] = stays ? name : null;
         }
         for (Local local : chunk.liveIn) {
@@ -161,12 +165,24 @@ final class VariableTable {
         }
     }
 
+    /** Otherwise a jump back may come from code that never had the name. */
+    private boolean loopsHaveOneEntry() {
+        if (isReducible == null) {
+            Loops loops = new Loops(method.function);
+            isReducible = true;
+            for (Block header : loops.headers()) {
+                isReducible &= !loops.isIrreducible(header);
+            }
+        }
+        return isReducible;
+    }
+
     private void visit(Step step) {
         int slot = step.slot;
         if (step.kind == Step.Kind.STORE || step.kind == Step.Kind.INCREMENT) {
             Variable old = names[slot];
-            boolean clearsParameter = step.local == null && old != null && old.isParameter() && old.isReassigned();
-            Variable name = clearsParameter ? old : step.local == null ? null : nameOf(step.local);
+            // A slot that lowering clears has no name, since the input may have stored something else than null.
+            Variable name = step.local == null ? null : nameOf(step.local);
             if (name != old) {
                 rename(slot, null, step.index);
                 rename(slot, name, step.index + 1);
@@ -178,6 +194,8 @@ final class VariableTable {
             if (slot > 0 && isWide(names[slot - 1])) {
                 rename(slot - 1, null, step.index);
             }
+        } else if (step.kind == Step.Kind.LOAD && step.position < 0 && method.chunks.size() == 1) {
+            staleFrom[slot] = isFaithful(names[slot]) ? staleFrom[slot] : step.index + 1; // until the next load
         } else if (step.kind == Step.Kind.LOAD
                 && step.position >= 0
                 && staleFrom[slot] == 0
