@@ -66,6 +66,11 @@ final class Body {
         echoes = dice.next();
     }
 
+    /** Past this, more methods find more than longer ones. */
+    boolean isLarge() {
+        return code.instructions.size() > 160;
+    }
+
     boolean has(Feature feature) {
         return features.contains(feature);
     }

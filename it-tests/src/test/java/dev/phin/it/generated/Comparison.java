@@ -5,7 +5,6 @@ import dev.phin.engine.MethodResult;
 import dev.phin.engine.Outcome;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -58,7 +57,7 @@ final class Comparison {
 
     void check(String title, byte[] before, List<Sample.Entry> entries, Configuration configuration)
             throws ReflectiveOperationException {
-        Execution expected = new Execution(before, !configuration.forSize());
+        Execution expected = configuration.load(before, Watch.Variables.CONSTANT);
         byte[] after = before;
         try {
             for (int round = 0; round < configuration.rounds(); round++) {
@@ -71,7 +70,7 @@ final class Comparison {
                     count(result);
                 }
             }
-            Execution actual = new Execution(after, !configuration.forSize());
+            Execution actual = configuration.load(after, Watch.Variables.ALL);
             compare("<clinit>", expected.initialization(), actual.initialization());
             for (Sample.Entry entry : entries) {
                 compare(entry.name() + entry.descriptor(), expected.run(entry), actual.run(entry));
@@ -81,17 +80,9 @@ final class Comparison {
         }
     }
 
-    private void compare(String method, List<Probe.Event> expected, List<Probe.Event> actual) {
-        events += expected.size();
-        if (!expected.equals(actual)) {
-            int index = Arrays.mismatch(expected.toArray(), actual.toArray());
-            throw new IllegalStateException(method + " differs at event " + index + ": expected "
-                    + from(expected, index) + " but found " + from(actual, index));
-        }
-    }
-
-    private static List<Probe.Event> from(List<Probe.Event> events, int index) {
-        return events.subList(index, Math.min(index + 2, events.size()));
+    private void compare(String method, Trace expected, Trace actual) {
+        events += expected.events.size();
+        actual.requireLike(expected, method);
     }
 
     private void count(ClassResult result) {

@@ -20,8 +20,9 @@ import java.util.List;
  *
  * @param knowsWorld whether the classes that the sample uses are on the class path
  * @param rounds how many times Phin runs, each time on its last output
+ * @param isWatched whether field accesses and variables are compared too, which takes longer
  */
-record Configuration(List<String> passes, boolean forSize, int splitLimit, boolean knowsWorld, int rounds) {
+record Configuration(List<String> passes, boolean forSize, int splitLimit, boolean knowsWorld, int rounds, boolean isWatched) {
     static final Passes PASSES = new Passes(List.of());
     static final List<String> NAMES = PASSES.all().stream().map(Pass::name).toList();
 
@@ -40,19 +41,19 @@ record Configuration(List<String> passes, boolean forSize, int splitLimit, boole
             passes.add(dice.pick(NAMES));
         }
         int limit = form < 3 && !dice.oneIn(3) ? Policy.HOTSPOT_LIMIT : dice.of(20, 40, 60, 100, 200);
-        return new Configuration(passes, forSize, limit, !dice.oneIn(3), dice.oneIn(12) ? 2 : 1);
+        return new Configuration(passes, forSize, limit, !dice.oneIn(3), dice.oneIn(12) ? 2 : 1, dice.oneIn(6));
     }
 
     /** No pass, each pass and the presets with several limits, for debugging and for size. */
     static List<Configuration> standard() {
         List<Configuration> all = new ArrayList<>();
         for (boolean forSize : new boolean[] {false, true}) {
-            all.add(new Configuration(List.of(), forSize, Policy.HOTSPOT_LIMIT, false, 2));
+            all.add(new Configuration(List.of(), forSize, Policy.HOTSPOT_LIMIT, false, 2, false));
             for (String name : NAMES) {
-                all.add(new Configuration(List.of(name), forSize, 30, true, 1));
+                all.add(new Configuration(List.of(name), forSize, 30, true, 1, true));
             }
             for (int limit : new int[] {20, 60, Policy.HOTSPOT_LIMIT}) {
-                all.add(new Configuration(PASSES.preset(forSize), forSize, limit, limit != 60, 1));
+                all.add(new Configuration(PASSES.preset(forSize), forSize, limit, limit != 60, 1, false));
             }
         }
         return all;
@@ -64,16 +65,21 @@ record Configuration(List<String> passes, boolean forSize, int splitLimit, boole
         return new ClassOptimizer(settings, knowsWorld ? INFORMED : BLIND).optimize(bytes);
     }
 
+    /** The size preset promises nothing about lines and variables. */
+    Execution load(byte[] bytes, Watch.Variables shown) throws ReflectiveOperationException {
+        return new Execution(isWatched ? Watch.instrument(bytes, forSize ? Watch.Variables.NONE : shown) : bytes, !forSize);
+    }
+
     /** The same with one thing less. */
     List<Configuration> simpler() {
         List<Configuration> simpler = new ArrayList<>();
         if (rounds > 1) {
-            simpler.add(new Configuration(passes, forSize, splitLimit, knowsWorld, 1));
+            simpler.add(new Configuration(passes, forSize, splitLimit, knowsWorld, 1, isWatched));
         }
         for (int i = 0; i < passes.size(); i++) {
             List<String> fewer = new ArrayList<>(passes);
             fewer.remove(i);
-            simpler.add(new Configuration(fewer, forSize, splitLimit, knowsWorld, rounds));
+            simpler.add(new Configuration(fewer, forSize, splitLimit, knowsWorld, rounds, isWatched));
         }
         return simpler;
     }

@@ -4,7 +4,6 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +18,7 @@ final class Execution {
     private final Class<?> type;
     private final boolean withLines;
     private final Map<String, Executable> members = new HashMap<>();
-    private final List<Probe.Event> initialization;
+    private final Trace initialization = new Trace();
 
     static {
         try {
@@ -37,7 +36,7 @@ final class Execution {
             }
         };
         World.reset(null);
-        initialization = Probe.start(withLines, 0);
+        Probe.start(initialization, withLines, 0);
         type = Class.forName(Names.SAMPLE.replace('/', '.'), true, loader);
         for (Method method : type.getDeclaredMethods()) {
             members.put(method.getName(), method);
@@ -47,22 +46,22 @@ final class Execution {
         }
     }
 
-    List<Probe.Event> initialization() {
+    Trace initialization() {
         return initialization;
     }
 
     /** What a method does with several sets of arguments. */
-    List<Probe.Event> run(Sample.Entry entry) throws ReflectiveOperationException {
+    Trace run(Sample.Entry entry) throws ReflectiveOperationException {
         Executable member = members.get(entry.name().equals("<init>") ? entry.descriptor() : entry.name());
         member.setAccessible(true);
         Dice dice = new Dice(entry.seed());
-        List<Probe.Event> events = new ArrayList<>();
+        Trace trace = new Trace();
         for (int failingCall : FAILING_CALLS) {
             World.reset((World.Host) ((Constructor<?>) members.get("()V")).newInstance());
             Type[] parameters = Type.getArgumentTypes(entry.descriptor());
             Object[] arguments = new Object[parameters.length];
             Arrays.setAll(arguments, i -> argument(parameters[i], dice, entry.center()));
-            List<Probe.Event> trace = Probe.start(withLines, failingCall);
+            Probe.start(trace, withLines, failingCall);
             try {
                 Probe.see(member instanceof Method method ? method.invoke(World.self, arguments) : ((Constructor<?>) member).newInstance(arguments));
                 Probe.note("returned", 0);
@@ -70,9 +69,8 @@ final class Execution {
                 Probe.see(e.getCause());
                 Probe.note("threw", 0);
             }
-            events.addAll(trace);
         }
-        return events;
+        return trace;
     }
 
     private static Object argument(Type type, Dice dice, int center) {

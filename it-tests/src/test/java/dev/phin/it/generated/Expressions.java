@@ -86,7 +86,7 @@ final class Expressions {
             dice = body.orEcho(dice);
             boolean isWritten = false;
             nesting++;
-            for (int tries = 0; tries < 3 && depth > 0 && nesting < DEEPEST && !isWritten; tries++) {
+            for (int tries = 0; tries < 3 && depth > 0 && nesting < DEEPEST && !body.isLarge() && !isWritten; tries++) {
                 isWritten = compound(kind, dice, depth - 1);
             }
             nesting--;

@@ -35,9 +35,9 @@ final class Fixtures {
 
     private Fixtures() {}
 
-    /** Starts a class whose frames, if it has any, ASM computes. */
-    static ClassWriter startClass(int version) {
-        ClassWriter writer = new ClassWriter(version < V1_6 ? ClassWriter.COMPUTE_MAXS : ClassWriter.COMPUTE_FRAMES) {
+    /** A writer that computes frames, if the version has any. */
+    static ClassWriter writer(int version) {
+        return new ClassWriter(version < V1_6 ? ClassWriter.COMPUTE_MAXS : ClassWriter.COMPUTE_FRAMES) {
             @Override
             protected String getCommonSuperClass(String a, String b) {
                 return a.startsWith("sample/") || b.startsWith("sample/") ? "java/lang/Object" : super.getCommonSuperClass(a, b);
@@ -48,6 +48,10 @@ final class Fixtures {
                 return Sample.class.getClassLoader();
             }
         };
+    }
+
+    static ClassWriter startClass(int version) {
+        ClassWriter writer = writer(version);
         writer.visit(version, ACC_PUBLIC | ACC_SUPER, Names.SAMPLE, null, Names.HOST, null);
         writer.visitSource("Sample.java", null);
         List<Places.Field> fields = new ArrayList<>(Places.FIELDS);

@@ -4,17 +4,12 @@ import java.lang.invoke.CallSite;
 import java.lang.invoke.ConstantCallSite;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.ArrayList;
-import java.util.List;
 
 /** Generated code calls this, and so leaves a trace of its values and effects, in order. One thread uses it. */
 public final class Probe {
-    /** Something that the program did. Values that are too large to keep are hashed. */
-    record Event(String what, long value, long heap) {}
-
     private static final int LONGEST_TRACE = 100_000;
 
-    private static List<Event> trace = new ArrayList<>();
+    private static Trace trace = new Trace();
     private static boolean withLines;
     private static int calls;
     private static int failEvery;
@@ -22,19 +17,18 @@ public final class Probe {
 
     private Probe() {}
 
-    /** Starts a trace. Every so many calls will throw, or none for 0. */
-    static List<Event> start(boolean lines, int failingCall) {
-        trace = new ArrayList<>();
+    /** Starts a run. Every so many calls will throw, or none for 0. */
+    static void start(Trace into, boolean lines, int failingCall) {
+        trace = into;
         withLines = lines;
         calls = 0;
         failEvery = failingCall;
         fuel = 6;
-        return trace;
     }
 
     static void note(String what, long value) {
-        if (trace.size() < LONGEST_TRACE) {
-            trace.add(new Event(what, value, World.state()));
+        if (trace.events.size() < LONGEST_TRACE) {
+            trace.events.add(new Trace.Event(what, value, World.state()));
         }
     }
 
@@ -58,6 +52,9 @@ public final class Probe {
     public static void see(Object value) {
         if (value instanceof Throwable thrown) {
             note(describe(thrown), 0);
+            if (thrown instanceof NullPointerException) {
+                trace.messages.add(String.valueOf(thrown.getMessage()));
+            }
         } else {
             note("object", World.describe(value));
         }
@@ -101,6 +98,38 @@ public final class Probe {
         see(b);
         see(c);
         return call(a);
+    }
+
+    /** Every field named {@code v} is volatile, so that a read of it is an event. */
+    public static void read(String field) {
+        if (field.equals("v")) {
+            note("read v", 0);
+        }
+        trace.reads.merge(field, 1, Integer::sum);
+    }
+
+    public static void wrote(String field) {
+        note("wrote " + field, 0);
+    }
+
+    public static void variable(String name, int value) {
+        variable(name, (long) value);
+    }
+
+    public static void variable(String name, float value) {
+        variable(name, Float.floatToIntBits(value));
+    }
+
+    public static void variable(String name, double value) {
+        variable(name, Double.doubleToLongBits(value));
+    }
+
+    public static void variable(String name, Object value) {
+        variable(name, World.shallow(value));
+    }
+
+    public static void variable(String name, long value) {
+        trace.variables.put(name + " at event " + trace.events.size(), value);
     }
 
     /** Allows a few backward jumps. */

@@ -107,7 +107,7 @@ final class Sample {
         if (body.has(Feature.FIELDS)) {
             body.places.chooseFields(dice);
         }
-        Type[] parameters = new Type[dice.below(isCallee ? 3 : 6)];
+        Type[] parameters = new Type[isCallee ? dice.below(3) : 1 + dice.below(5)];
         Arrays.setAll(parameters, i -> declared(i == 0 ? Kind.INT : body.anyKind(dice), dice));
         Type result = isConstructor || dice.oneIn(6) ? Type.VOID_TYPE : declared(body.anyKind(dice), dice);
         code.desc = Type.getMethodDescriptor(result, parameters);

@@ -42,7 +42,7 @@ final class Statements {
         int height = body.pending.size();
         body.line(dice);
         boolean isWritten = false;
-        for (int tries = 0; tries < 4 && depth > 0 && !isWritten; tries++) {
+        for (int tries = 0; tries < 4 && depth > 0 && !body.isLarge() && !isWritten; tries++) {
             isWritten = compound(dice, depth - 1);
         }
         if (!isWritten) {

@@ -1,0 +1,89 @@
+package dev.phin.it.generated;
+
+import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.GETSTATIC;
+import static org.objectweb.asm.Opcodes.ILOAD;
+import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.ISTORE;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.IincInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LocalVariableNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Makes a class tell the probe what another thread or a debugger could see of it. */
+final class Watch {
+    /** Which variables to show. Stores move, so only a variable that is assigned once has a value to insist on. */
+    enum Variables {
+        NONE,
+        CONSTANT,
+        ALL
+    }
+
+    private Watch() {}
+
+    /** Reports each access to a field, and with each value that is shown to the probe, the variables in scope. */
+    static byte[] instrument(byte[] bytes, Variables shown) {
+        ClassNode node = new ClassNode();
+        new ClassReader(bytes).accept(node, ClassReader.SKIP_FRAMES);
+        for (MethodNode method : node.methods) {
+            if (!Fixtures.METHODS.contains(method.name + method.desc)) {
+                instrument(method, shown);
+            }
+        }
+        ClassWriter writer = Fixtures.writer(node.version);
+        node.accept(writer);
+        return writer.toByteArray();
+    }
+
+    private static void instrument(MethodNode method, Variables shown) {
+        Set<LocalVariableNode> inScope = new LinkedHashSet<>();
+        for (AbstractInsnNode insn : method.instructions.toArray()) {
+            MethodNode report = new MethodNode();
+            if (insn instanceof LabelNode && shown != Variables.NONE) {
+                method.localVariables.stream().filter(variable -> variable.start == insn).forEach(inScope::add);
+                inScope.removeIf(variable -> variable.end == insn);
+            } else if (insn instanceof FieldInsnNode field) {
+                report.visitLdcInsn(field.name);
+                boolean reads = insn.getOpcode() == GETFIELD || insn.getOpcode() == GETSTATIC;
+                report.visitMethodInsn(INVOKESTATIC, Names.PROBE, reads ? "read" : "wrote", "(Ljava/lang/String;)V", false);
+                method.instructions.insert(insn, report.instructions);
+            } else if (insn instanceof MethodInsnNode call && call.name.equals("see")) {
+                for (LocalVariableNode variable : inScope) {
+                    if (!variable.name.equals("this") && (shown == Variables.ALL || !isReassigned(variable))) {
+                        show(variable, report);
+                    }
+                }
+                method.instructions.insertBefore(insn, report.instructions);
+            }
+        }
+    }
+
+    private static boolean isReassigned(LocalVariableNode variable) {
+        for (AbstractInsnNode insn = variable.start; insn != variable.end; insn = insn.getNext()) {
+            if ((insn instanceof IincInsnNode increment && increment.var == variable.index)
+                    || (insn instanceof VarInsnNode access && access.var == variable.index && access.getOpcode() >= ISTORE)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void show(LocalVariableNode variable, MethodVisitor code) {
+        Kind kind = Kind.of(Type.getType(variable.desc));
+        code.visitLdcInsn(variable.name);
+        code.visitVarInsn(kind.opcode(ILOAD), variable.index);
+        code.visitMethodInsn(INVOKESTATIC, Names.PROBE, "variable", "(Ljava/lang/String;" + kind.erased() + ")V", false);
+    }
+}
