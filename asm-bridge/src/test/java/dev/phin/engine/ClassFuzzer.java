@@ -1,0 +1,82 @@
+package dev.phin.engine;
+
+import dev.phin.hierarchy.ClassIndex;
+import dev.phin.pass.Passes;
+import dev.phin.pass.Policy;
+import dev.phin.verify.Jvm;
+import dev.phin.verify.Jvm.Ruling;
+import dev.phin.verify.Jvm.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+import org.objectweb.asm.ClassReader;
+
+/** Holds the path from class bytes to class bytes to the JVM's verdicts. Jazzer calls it with the profile "fuzz". */
+public final class ClassFuzzer {
+    static final Map<String, byte[]> LIBRARY = Jvm.jarOf(StringUtils.class);
+
+    private static final int SEED_LIMIT = 2500;
+    private static final ClassIndex INDEX = Jvm.index(LIBRARY);
+
+    private ClassFuzzer() {}
+
+    /** What the JVM and Phin said of one input. */
+    record Trial(Ruling jvm, ClassResult phin) {}
+
+    /** Writes small real classes into a folder, for the fuzzer to start from. */
+    public static void main(String[] arguments) throws IOException {
+        Path folder = Files.createDirectories(Path.of(arguments[0]));
+        for (Map.Entry<String, byte[]> entry : LIBRARY.entrySet()) {
+            if (entry.getValue().length < SEED_LIMIT) {
+                Files.write(folder.resolve(entry.getKey().replace('/', '.')), entry.getValue());
+            }
+        }
+    }
+
+    public static void fuzzerTestOneInput(byte[] input) {
+        check(input, input.length % 2 == 0);
+    }
+
+    static Trial check(byte[] input, boolean forSize) {
+        Passes passes = new Passes(List.of());
+        Settings settings = new Settings(
+                passes.pipeline(passes.preset(forSize), List.of()),
+                forSize,
+                Policy.HOTSPOT_LIMIT,
+                true,
+                (owner, name, descriptor) -> true);
+        ClassOptimizer optimizer = new ClassOptimizer(settings, INDEX);
+        Ruling before = Jvm.link(input, LIBRARY);
+        ClassResult result;
+        try {
+            result = optimizer.optimize(input);
+        } catch (SelfCheckException e) {
+            require(before.verdict() != Verdict.LINKS, "failed on a class that links", e);
+            return new Trial(before, new ClassResult("", input, List.of(), Map.of(), e.getMessage()));
+        }
+        if (result.problem() != null) {
+            require(result.bytes() == input, "changed a class that it refused", result.problem());
+            // The JVM does not look into annotations or into attributes that are newer than the class.
+            boolean excused = !result.problem().startsWith("it does not verify");
+            require(excused || before.verdict() != Verdict.LINKS, "refused a class that links", result.problem());
+        } else if (before.verdict() != Verdict.UNLINKABLE) {
+            Ruling after = Jvm.link(result.bytes(), LIBRARY);
+            if (before.verdict() == Verdict.LINKS) {
+                require(after.verdict() == Verdict.LINKS, "broke a class", after.reason());
+            } else {
+                require(after.verdict() != Verdict.LINKS, "made a class valid", before.reason());
+            }
+            require(new ClassReader(result.bytes()).getClassName().equals(result.name()), "renamed", result.name());
+        }
+        return new Trial(before, result);
+    }
+
+    private static void require(boolean condition, String fault, Object detail) {
+        if (!condition) {
+            throw new AssertionError("Phin " + fault + ": " + detail, detail instanceof Throwable cause ? cause : null);
+        }
+    }
+}
