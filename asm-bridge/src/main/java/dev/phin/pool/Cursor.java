@@ -81,7 +81,7 @@ final class Cursor {
 
     void expectEnd(int end, String attribute) {
         if (at != end) {
-            throw new ClassFormatException("a " + attribute + " attribute has the wrong length");
+            throw new ClassFormatException("the attribute " + attribute + " has the wrong length");
         }
     }
 }

@@ -39,6 +39,7 @@ final class Image {
     final Ints bootstraps = new Ints(0);
 
     private final Cursor in;
+    private final AccessFlags flags;
     private @Nullable Body lastBody;
 
     /** The pool entries below {@code firstUnchecked} are known to be sound. */
@@ -51,11 +52,13 @@ final class Image {
         PoolCheck check = new PoolCheck(pool, version);
         check.checkFrom(firstUnchecked);
         in = new Cursor(pool, check, version);
-        boolean isModule = (in.u2() & Opcodes.ACC_MODULE) != 0 && version >= Opcodes.V9;
+        int access = in.u2();
+        flags = new AccessFlags(access, version);
+        boolean isModule = (access & Opcodes.ACC_MODULE) != 0 && version >= Opcodes.V9;
         require(isModule || pool.kinds >> Pool.MODULE == 0, "a class has a module's constants");
         scanSupertypes(isModule);
         for (int count = in.u2(); count > 0; count--) {
-            in.at += 2;
+            flags.checkField(in.u2());
             check.checkMember(in.reference(TEXT), in.reference(TEXT), false);
             scanAttributes(Owner.FIELD);
         }
@@ -112,12 +115,14 @@ final class Image {
         int name = in.reference(TEXT);
         int descriptor = in.reference(TEXT);
         in.check.checkMember(name, descriptor, true);
+        String initializer = bytes[pool.textStart(name)] == '<' ? pool.text(name) : "";
+        flags.checkMethod(access, initializer);
         int slots = Body.argumentSlots(pool, descriptor) + ((access & Opcodes.ACC_STATIC) == 0 ? 1 : 0);
         require(slots <= MAX_PARAMETER_SLOTS, "a method has too many parameters");
         lastBody = null;
         scanAttributes(Owner.METHOD);
         boolean bodiless =
-                (access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) != 0 && !pool.text(name).equals("<clinit>");
+                (access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) != 0 && !initializer.equals("<clinit>");
         require(bodiless == (lastBody == null), "a method's flags do not fit its having code or not");
         methods.add(new Method(start, in.at, lastBody));
     }
@@ -194,7 +199,7 @@ final class Image {
                     in.reference(CLASS);
                     in.reference(CLASS | Pool.NOTHING);
                     in.reference(TEXT | Pool.NOTHING);
-                    in.at += 2;
+                    flags.checkClass(in.u2());
                 }
             }
             case "Record" -> {

@@ -3,8 +3,6 @@ package dev.phin.verify;
 import dev.phin.hierarchy.ClassHierarchy;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.Hierarchy;
-import java.util.HashSet;
-import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
@@ -21,14 +19,13 @@ public final class ClassVerifier {
     private final Subject subject;
     private final ClassHierarchy hierarchy;
     private final Evidence evidence;
-
-    /** The classes that meet another type in the input. Whether that loads them depends on the order of the code. */
-    private final Set<String> mergedInInput = new HashSet<>();
+    private final MergeLoads merges;
 
     public ClassVerifier(ClassNode node, ClassIndex index) {
         subject = new Subject(node);
         hierarchy = new ClassHierarchy(node, index);
         evidence = new Evidence(node.name, hierarchy);
+        merges = new MergeLoads(subject, hierarchy, evidence.inferring);
     }
 
     /** The answers to {@link Hierarchy#verifiesAs} are complete once every input method has been checked. */
@@ -85,20 +82,14 @@ public final class ClassVerifier {
      * Checks a method that is about to be written. It needs expanded frames in a class of any version.
      *
      * @throws VerifyException if it might fail to link where the input linked
+     * @throws UnsupportedException if the input links without some class only thanks to the order of its code
      */
     public void checkOutput(MethodNode method) {
         Code code = new Code(method);
         TypeChecker.check(subject, code, evidence.proving);
         Operands.checkTables(subject, code);
         if (subject.version < Opcodes.V1_6 || hierarchy.hasDoubtfulFrames()) {
-            for (String name : mergesIn(code).loaded) {
-                if (!hierarchy.assignability().isLoaded(name)) {
-                    if (mergedInInput.contains(name)) {
-                        throw new UnsupportedException("in another order, its code might load " + name);
-                    }
-                    throw code.error("merging a slot would load " + name + ", which the input did not need");
-                }
-            }
+            merges.check(code);
         }
     }
 
@@ -120,30 +111,22 @@ public final class ClassVerifier {
         }
     }
 
-    private MergeLoads mergesIn(Code code) {
-        return MergeLoads.of(subject, hierarchy, code, evidence.doubting);
-    }
-
     private boolean addFrames(Code original, int stackLimit) {
         Code code = original;
         FrameInference inference;
         if (Subroutines.occurIn(original)) {
             try {
                 code = new Code(Subroutines.inline(original.method));
-                inference = new FrameInference(subject, hierarchy, code, evidence.doubting);
+                inference = new FrameInference(subject, hierarchy, code, evidence.inferring);
             } catch (RuntimeException | StackOverflowError e) { // subroutines allow more than their copies can show
                 return false;
             }
         } else {
-            inference = new FrameInference(subject, hierarchy, code, evidence.doubting);
+            inference = new FrameInference(subject, hierarchy, code, evidence.inferring);
         }
         code.require(inference.maxStack() <= stackLimit, "the stack grows beyond max_stack");
-        MergeLoads merges = mergesIn(code);
-        mergedInInput.addAll(merges.merged);
-        if (subject.version < Opcodes.V1_6 && code == original) {
-            for (String name : merges.loaded) {
-                hierarchy.assignability().assumeLoaded(name);
-            }
+        if (subject.version <= Opcodes.V1_6) {
+            merges.learn(code, subject.version < Opcodes.V1_6 && code == original);
         }
         if (!inference.isExpressible()) {
             return false;

@@ -9,8 +9,10 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** The three ways to answer a type check's questions about other classes, and what the input has shown so far. */
+/** The ways to answer a type check's questions about other classes, and what the input has shown so far. */
 final class Evidence {
+    /** Accepts whatever the inferring verifier could, which also takes an array of primitives for any interface. */
+    final Rules inferring = new Judge(Mode.INFER);
     /** Accepts whatever could be true. */
     final Rules doubting = new Judge(Mode.DOUBT);
     /** Accepts the same and, since the input needs it, takes it as true from then on. */
@@ -19,6 +21,7 @@ final class Evidence {
     final Rules proving = new Judge(Mode.PROVE);
 
     private enum Mode {
+        INFER,
         DOUBT,
         LEARN,
         PROVE
@@ -45,16 +48,26 @@ final class Evidence {
 
         @Override
         public boolean isAssignable(String from, String to) {
-            if (mode == Mode.LEARN) {
-                return assignability.assume(from, to);
+            return switch (mode) {
+                case INFER -> mayInfer(from, to);
+                case DOUBT -> assignability.mayHold(from, to);
+                case LEARN -> assignability.assume(from, to);
+                case PROVE -> assignability.holds(from, to);
+            };
+        }
+
+        private boolean mayInfer(String from, String to) {
+            if (Assignability.holdsReferences(from) && Assignability.holdsReferences(to)) {
+                return mayInfer(Assignability.component(from), Assignability.component(to));
             }
-            return mode == Mode.PROVE ? assignability.holds(from, to) : assignability.mayHold(from, to);
+            boolean passesAsObject = from.length() == 2 && from.startsWith("[") && !to.startsWith("[");
+            return assignability.mayHold(passesAsObject ? Types.OBJECT : from, to);
         }
 
         @Override
         public boolean isReceiver(String receiver, String owner, String name, String descriptor) {
             Answer needsOwn = hierarchy.needsOwnReceiver(new Member(owner, name, descriptor, false));
-            if (needsOwn == Answer.NO || (needsOwn == Answer.UNKNOWN && mode == Mode.DOUBT)) {
+            if (needsOwn == Answer.NO || (needsOwn == Answer.UNKNOWN && mode != Mode.LEARN && mode != Mode.PROVE)) {
                 return true;
             }
             if (needsOwn == Answer.YES) {

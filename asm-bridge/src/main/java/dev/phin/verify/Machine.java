@@ -91,10 +91,11 @@ final class Machine implements Opcodes {
             }
             case POP, POP2, DUP, DUP_X1, DUP_X2, DUP2, DUP2_X1, DUP2_X2, SWAP -> shuffle(opcode);
             case IRETURN, LRETURN, FRETURN, DRETURN, ARETURN, RETURN -> leave(opcode);
-            case IFNULL, IFNONNULL, MONITORENTER, MONITOREXIT -> popReference();
+            case IFNULL, IFNONNULL -> popReference();
+            case MONITORENTER, MONITOREXIT -> popIdentity();
             case IF_ACMPEQ, IF_ACMPNE -> {
-                popReference();
-                popReference();
+                popIdentity();
+                popIdentity();
             }
             case NEW -> push(instruction);
             case CHECKCAST -> {
@@ -205,6 +206,14 @@ final class Machine implements Opcodes {
             throw mismatch("a reference", found);
         }
         return found;
+    }
+
+    /** Only the verifier that checks frames lets code lock or compare an uninitialized object. */
+    private void popIdentity() {
+        Object found = popReference();
+        if (subject.version < V1_6 && !Types.isObject(found)) {
+            throw mismatch("an initialized object", found);
+        }
     }
 
     private Object popStorable() {
