@@ -221,9 +221,10 @@ final class Redundancies {
 
     /** Two owners can name one field. */
     private static boolean mayAlias(Inst store, Inst load) {
-        return store.payload() instanceof Member field && load.payload() instanceof Member other
-                ? field.name().equals(other.name())
-                : store.payload() == load.payload();
+        if (store.payload() instanceof Member field && load.payload() instanceof Member other) {
+            return field.name().equals(other.name());
+        }
+        return store.payload() == load.payload();
     }
 
     private boolean forward(@Nullable Inst store, Inst load) {
