@@ -29,7 +29,7 @@ final class Growth {
     private static final List<Options.Builder> SETTINGS = List.of(
             Options.builder().splitLimit(65_535),
             Options.builder().splitLimit(65_535).preset(Preset.SIZE),
-            Options.builder().splitLimit(300));
+            Options.builder().splitLimit(150));
 
     private record Cost(long nanos, long bytes) {
         Cost minus(Cost other) {
@@ -77,7 +77,7 @@ final class Growth {
         byte[] file = Files.readAllBytes(input);
         long nanos = Long.MAX_VALUE;
         long bytes = Long.MAX_VALUE;
-        for (long spent = 0; spent < MEASURE_NANOS; spent += nanos) {
+        for (long runs = 0; runs < 3 || runs * nanos < MEASURE_NANOS; runs++) {
             Map<Long, Cost> before = costByThread();
             Map<Long, Cost> after = new HashMap<>();
             Report report = input.toString().endsWith(".class")
