@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The ways in which real code is optimized. Under self-check every method is written anew, smaller or not. */
@@ -20,8 +21,12 @@ enum Mode {
     SIZE(Options.builder().selfCheck(true).preset(Preset.SIZE)),
     SPLIT(Options.builder().selfCheck(true).splitLimit(100));
 
-    /** HotSpot does not compile such a method, and rewriting it could change which lock it releases. */
-    private static final String UNPAIRED_LOCKS = "its locks do not pair up";
+    /** The methods that may be kept as unsupported. */
+    private static final Set<String> EXCUSED = Set.of(
+            // Two classes meet whose common superclass only a missing optional dependency knows.
+            "org/apache/axis/transport/http/CommonsHTTPSender.invoke",
+            // Whether the old verifier loads a class depends on the order in which it walks the subroutines.
+            "org/apache/catalina/util/ExtensionValidator.validateApplication");
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final Options options;
@@ -55,6 +60,6 @@ enum Mode {
     private static boolean isFault(Report.Method method) {
         Outcome outcome = method.result().outcome();
         return outcome == Outcome.ERROR
-                || (outcome == Outcome.UNSUPPORTED && !method.result().detail().equals(UNPAIRED_LOCKS));
+                || (outcome == Outcome.UNSUPPORTED && !EXCUSED.contains(method.owner() + "." + method.result().name()));
     }
 }
