@@ -95,7 +95,7 @@ final class Repeats {
     }
 
     private long pair(int second) {
-        return (long) tokens[second - 1] << 32 ^ tokens[second] * MIX;
+        return ((long) tokens[second - 1] << 32) ^ (tokens[second] * MIX);
     }
 
     private static int token(Inst inst) {
@@ -115,7 +115,7 @@ final class Repeats {
             shape.add(inst);
             hash = (hash + tokens[end]) * MIX;
             for (int i = known; i < shape.wiring.size(); i++) {
-                hash = (hash ^ hash >>> 29 ^ shape.wiring.get(i)) * MIX;
+                hash = (hash ^ (hash >>> 29) ^ shape.wiring.get(i)) * MIX;
             }
             // Arithmetic that may be hot stays where the JIT need not inline it back.
             worthACall |= inst.op().isCall();
