@@ -40,7 +40,17 @@ public final class StackInspection {
             case "java/util/logging/Logger", "java/lang/System$Logger" -> LOGGING.contains(name);
             case "java/lang/Thread", "sun/reflect/Reflection", "jdk/internal/reflect/Reflection" ->
                 STACK_READERS.contains(name);
-            default -> name.equals("getClassContext") || (name.equals("fillInStackTrace") && isAskedForItsTrace(call));
+            default ->
+                name.equals("getClassContext")
+                        || (name.equals("fillInStackTrace") && isAskedForItsTrace(call))
+                        || (name.equals("getStackTrace") && asksFreshException(call));
         };
+    }
+
+    /** The question stays with the exception, or a later pass could no longer tell why that must not move. */
+    private static boolean asksFreshException(Inst call) {
+        return call.op() == Op.INVOKE_VIRTUAL
+                && call.operand(0) instanceof Inst made
+                && (made.op() == Op.INIT || (made.op() == Op.INVOKE_VIRTUAL && made.member().name().equals("fillInStackTrace")));
     }
 }
