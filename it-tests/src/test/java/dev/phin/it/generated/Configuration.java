@@ -67,7 +67,8 @@ record Configuration(List<String> passes, boolean forSize, int splitLimit, boole
 
     /** The size preset promises nothing about lines and variables. */
     Execution load(byte[] bytes, Watch.Variables shown) throws ReflectiveOperationException {
-        return new Execution(isWatched ? Watch.instrument(bytes, forSize ? Watch.Variables.NONE : shown) : bytes, !forSize);
+        Execution plain = new Execution(bytes, !forSize); // this verifies the very bytes
+        return isWatched ? new Execution(Watch.instrument(bytes, forSize ? Watch.Variables.NONE : shown), !forSize) : plain;
     }
 
     /** The same with one thing less. */

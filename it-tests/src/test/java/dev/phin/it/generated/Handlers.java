@@ -2,6 +2,7 @@ package dev.phin.it.generated;
 
 import static org.objectweb.asm.Opcodes.ACONST_NULL;
 import static org.objectweb.asm.Opcodes.ATHROW;
+import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.GOTO;
 import static org.objectweb.asm.Opcodes.JSR;
@@ -97,6 +98,7 @@ final class Handlers {
             Label rest = new Label();
             if (body.pending.isEmpty() && dice.oneIn(2)) {
                 body.op(ACONST_NULL); // normal flow enters the handler too
+                body.code.visitTypeInsn(CHECKCAST, "java/lang/Throwable");
             } else {
                 body.jump(GOTO, rest);
             }

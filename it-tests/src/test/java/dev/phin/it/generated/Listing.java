@@ -78,7 +78,7 @@ final class Listing {
         code = new MethodNode(access, signature.substring(0, split), signature.substring(split), null, null);
         methods.add(code);
         labels.clear();
-        for (int seed = 0; seed < 4 && !code.name.equals("<clinit>"); seed++) {
+        for (int seed = 0; seed < 4 && !words.contains("private"); seed++) {
             entries.add(new Sample.Entry(code.name, code.desc, 0, seed));
         }
     }

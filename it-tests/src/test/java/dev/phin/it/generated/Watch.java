@@ -2,11 +2,23 @@ package dev.phin.it.generated;
 
 import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.GETSTATIC;
+import static org.objectweb.asm.Opcodes.IALOAD;
+import static org.objectweb.asm.Opcodes.IASTORE;
+import static org.objectweb.asm.Opcodes.IDIV;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.IREM;
 import static org.objectweb.asm.Opcodes.ISTORE;
+import static org.objectweb.asm.Opcodes.LDC;
+import static org.objectweb.asm.Opcodes.LDIV;
+import static org.objectweb.asm.Opcodes.LREM;
+import static org.objectweb.asm.Opcodes.MULTIANEWARRAY;
+import static org.objectweb.asm.Opcodes.SALOAD;
+import static org.objectweb.asm.Opcodes.SASTORE;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -20,6 +32,7 @@ import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** Makes a class tell the probe what another thread or a debugger could see of it. */
@@ -48,6 +61,7 @@ final class Watch {
     }
 
     private static void instrument(MethodNode method, Variables shown) {
+        narrowHandlers(method);
         Set<LocalVariableNode> inScope = new LinkedHashSet<>();
         for (AbstractInsnNode insn : method.instructions.toArray()) {
             MethodNode report = new MethodNode();
@@ -68,6 +82,29 @@ final class Watch {
                 method.instructions.insertBefore(insn, report.instructions);
             }
         }
+    }
+
+    /** A handler's variables need to be assigned only where something can throw, but the verifier looks everywhere. */
+    private static void narrowHandlers(MethodNode method) {
+        List<TryCatchBlockNode> narrow = new ArrayList<>();
+        for (TryCatchBlockNode wide : method.tryCatchBlocks) {
+            for (AbstractInsnNode insn = wide.start; insn != wide.end; insn = insn.getNext()) {
+                if (canThrow(insn.getOpcode())) {
+                    TryCatchBlockNode one = new TryCatchBlockNode(new LabelNode(), new LabelNode(), wide.handler, wide.type);
+                    method.instructions.insertBefore(insn, one.start);
+                    method.instructions.insert(insn, one.end);
+                    narrow.add(one);
+                }
+            }
+        }
+        method.tryCatchBlocks = narrow;
+    }
+
+    private static boolean canThrow(int opcode) {
+        return (opcode >= GETSTATIC && opcode <= MULTIANEWARRAY)
+                || (opcode >= IALOAD && opcode <= SALOAD)
+                || (opcode >= IASTORE && opcode <= SASTORE)
+                || List.of(LDC, IDIV, LDIV, IREM, LREM).contains(opcode);
     }
 
     private static boolean isReassigned(LocalVariableNode variable) {

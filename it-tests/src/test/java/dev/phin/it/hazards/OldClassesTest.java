@@ -1,0 +1,65 @@
+package dev.phin.it.hazards;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.objectweb.asm.Opcodes.ACC_ABSTRACT;
+import static org.objectweb.asm.Opcodes.ACC_INTERFACE;
+import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
+import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.ACC_STRICT;
+import static org.objectweb.asm.Opcodes.IFNE;
+import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.RETURN;
+import static org.objectweb.asm.Opcodes.V11;
+import static org.objectweb.asm.Opcodes.V1_7;
+import static org.objectweb.asm.Opcodes.V1_8;
+
+import dev.phin.api.Options;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.tree.ClassNode;
+
+/** Rules that only older class files have. */
+class OldClassesTest {
+    private static final Options.Builder SPLITTING = Options.builder().selfCheck(true).splitLimit(30);
+
+    @Test
+    void anInterfaceTakesHelpersOnlyFromVersion52() throws ClassNotFoundException {
+        assertThat(Classes.load(Classes.optimize(withLoopingInitializer(V1_8), SPLITTING)).getDeclaredMethods()).hasSizeGreaterThan(1);
+        assertThat(Classes.load(Classes.optimize(withLoopingInitializer(V1_7), SPLITTING)).getDeclaredMethods()).hasSize(1);
+    }
+
+    @Test
+    void helpersOfAStrictMethodAreStrict() throws IOException {
+        ClassNode node = Classes.read(Files.readAllBytes(Build.ORIGINAL.folder().resolve("hazards/Carriers.class")));
+        node.version = V11;
+        Classes.method(node, "recursive").access |= ACC_STRICT;
+        ClassWriter writer = new ClassWriter(0);
+        node.accept(writer);
+
+        assertThat(Classes.read(Classes.optimize(writer.toByteArray(), SPLITTING)).methods)
+                .filteredOn(method -> method.name.startsWith("recursive$phin$"))
+                .isNotEmpty()
+                .allMatch(helper -> (helper.access & ACC_STRICT) != 0);
+    }
+
+    private static byte[] withLoopingInitializer(int version) {
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
+        writer.visit(version, ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT, "Old", null, "java/lang/Object", null);
+        writer.visitMethod(ACC_PUBLIC | ACC_ABSTRACT, "run", "()V", null, null);
+        MethodVisitor code = writer.visitMethod(ACC_STATIC, "<clinit>", "()V", null, null);
+        Label again = new Label();
+        code.visitLabel(again);
+        for (int i = 0; i < 20; i++) {
+            code.visitMethodInsn(INVOKESTATIC, "java/lang/Thread", "yield", "()V", false);
+        }
+        code.visitMethodInsn(INVOKESTATIC, "java/lang/Thread", "interrupted", "()Z", false);
+        code.visitJumpInsn(IFNE, again);
+        code.visitInsn(RETURN);
+        code.visitMaxs(0, 0);
+        return writer.toByteArray();
+    }
+}
