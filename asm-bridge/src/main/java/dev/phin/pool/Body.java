@@ -300,6 +300,7 @@ final class Body {
 
     private void scanFrames(Cursor in, boolean[] boundaries, int maxLocals) {
         int offset = -1;
+        int locals = Math.min(maxLocals, Image.MAX_PARAMETER_SLOTS);
         for (int count = in.u2(); count > 0; count--) {
             frames.add(in.at);
             int type = in.u1();
@@ -307,14 +308,18 @@ final class Body {
             offset += 1 + (type < RESERVED ? type % SAME_WITH_ITEM : in.u2());
             require(offset < length && boundaries[offset], "a frame is not at an instruction");
             if (type == FULL) {
-                scanTypes(in, in.u2());
+                locals = in.u2();
+                scanTypes(in, locals);
                 scanTypes(in, in.u2());
             } else if (type > SAME_EXTENDED) {
+                locals += type - SAME_EXTENDED;
                 scanTypes(in, type - SAME_EXTENDED);
+            } else if (type > SAME_WITH_ITEM_EXTENDED) {
+                locals -= SAME_EXTENDED - type;
             } else if (type >= SAME_WITH_ITEM && type <= SAME_WITH_ITEM_EXTENDED) {
                 scanTypes(in, 1);
             }
-            frameTypes += maxLocals;
+            frameTypes += Math.max(locals, 0);
         }
     }
 

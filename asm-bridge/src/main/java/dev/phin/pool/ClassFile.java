@@ -29,7 +29,7 @@ import org.objectweb.asm.tree.MethodNode;
  */
 public final class ClassFile {
     /** Expanded frames take memory in proportion to frames times locals. Real classes stay far below this. */
-    private static final long MAX_FRAME_TYPES = 20_000_000;
+    private static final long MAX_FRAME_TYPES = 12_000_000;
     /** With this many narrow indexes to spare, a constant that the input never loaded is expected to get one. */
     private static final int SPARE_INDEXES = 32;
 
@@ -61,6 +61,10 @@ public final class ClassFile {
             }
         }
         ClassFormatException.require(frameTypes <= MAX_FRAME_TYPES, "its frames are too large to expand");
+        boolean hasDynamicConstants = (image.pool.kinds & 1 << Pool.DYNAMIC) != 0;
+        if (hasDynamicConstants) {
+            image.checkDynamicConstants();
+        }
         reader = open(bytes, image.version);
         reader.accept(node, ClassReader.EXPAND_FRAMES);
         for (int i = 0; i < image.methods.size(); i++) {
@@ -71,7 +75,7 @@ public final class ClassFile {
             }
         }
         plan = image.isOpaque() ? narrowAlready() : new NarrowConstants(image.pool.count, bodies).plan();
-        if ((image.pool.kinds & 1 << Pool.DYNAMIC) != 0 && hasTwinConstants()) {
+        if (hasDynamicConstants && hasTwinConstants()) {
             for (Body body : bodies) {
                 if (body.usesBootstrap) {
                     body.obstacle = "its class has equal dynamic constants, each of which resolves on its own";
@@ -95,8 +99,6 @@ public final class ClassFile {
                     e instanceof IndexOutOfBoundsException
                             ? "the file is cut short, or a table in it runs past its bounds"
                             : "ASM cannot read it: " + e);
-        } catch (StackOverflowError e) {
-            throw new ClassFormatException("its dynamic constants are cyclic or nested too deeply");
         }
     }
 

@@ -11,9 +11,14 @@ import org.objectweb.asm.Opcodes;
 
 /** A class file with a map of its parts and of every pool index in it. Making one checks the file's structure. */
 final class Image {
+    static final int MAX_PARAMETER_SLOTS = 255;
+
     private static final int MAGIC = 0xCAFEBABE;
     private static final int FIRST_VERSION = 45;
-    private static final int MAX_PARAMETER_SLOTS = 255;
+    /** ASM walks a dynamic constant as a tree, so a small file could otherwise keep it busy forever. */
+    private static final int MAX_CONSTANT_DEPTH = 100;
+
+    private static final int MAX_CONSTANT_PARTS = 1_000_000;
     private static final int FIELD_VALUES =
             1 << Pool.INTEGER | 1 << Pool.FLOAT | 1 << Pool.LONG | 1 << Pool.DOUBLE | 1 << Pool.STRING;
 
@@ -74,6 +79,26 @@ final class Image {
                 require(pool.first(index) < bootstraps.size - 1, "a bootstrap method is missing");
             }
         }
+    }
+
+    /** Throws if the dynamic constants are cyclic, or too many once their arguments are counted as often as used. */
+    void checkDynamicConstants() {
+        int parts = 0;
+        for (int index = 1; index < pool.count; index++) {
+            parts = countParts(index, 0, parts);
+        }
+    }
+
+    private int countParts(int index, int depth, int soFar) {
+        int parts = soFar + 1;
+        require(depth < MAX_CONSTANT_DEPTH && parts < MAX_CONSTANT_PARTS, "its dynamic constants are nested too deeply");
+        if (Pool.hasBootstrap(pool.tags[index])) {
+            int number = pool.first(index);
+            for (int at = bootstraps.values[number] + 4; at < bootstraps.values[number + 1]; at += 2) {
+                parts = countParts(Bytes.u2(bytes, at), depth + 1, parts);
+            }
+        }
+        return parts;
     }
 
     Ints references() {

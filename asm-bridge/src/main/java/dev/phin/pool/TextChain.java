@@ -91,11 +91,14 @@ final class TextChain {
             int prefix = equalBytes(prefixes[last] ^ prefixes[next]);
             int score = PREFIX_BYTE * prefix
                     + SUFFIX_BYTE * equalBytes(suffixes[last] ^ suffixes[next])
-                    + SHARED_RUN * sharedRuns(last, next)
                     - ANY_RUN * runCounts[next];
             if (lengths[last] == lengths[next]) {
                 score += prefix > 0 ? SAME_LENGTH + SAME_LENGTH_AND_START : SAME_LENGTH;
             }
+            if (score + SHARED_RUN * Math.min(runCounts[last], runCounts[next]) <= bestScore) {
+                continue; // it cannot win, so the slow part is spared
+            }
+            score += SHARED_RUN * sharedRuns(last, next);
             if (score > bestScore) {
                 bestScore = score;
                 best = i;

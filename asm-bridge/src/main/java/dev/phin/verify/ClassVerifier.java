@@ -111,7 +111,15 @@ public final class ClassVerifier {
         }
     }
 
-    private boolean addFrames(Code original, int stackLimit) {
+    private boolean addFrames(Code code, int stackLimit) {
+        try {
+            return infer(code, stackLimit);
+        } catch (UnsupportedException tooLarge) {
+            return false;
+        }
+    }
+
+    private boolean infer(Code original, int stackLimit) {
         Code code = original;
         FrameInference inference;
         if (Subroutines.occurIn(original)) {

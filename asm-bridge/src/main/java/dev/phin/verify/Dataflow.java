@@ -11,6 +11,11 @@ import org.objectweb.asm.tree.AbstractInsnNode;
  * own analyses do, so it meets the same states on the way as they would.
  */
 abstract class Dataflow {
+    /** The states take memory in proportion to blocks times locals. Real methods stay far below this many slots. */
+    private static final long BASE_BUDGET = 4_000_000;
+
+    private static final long BUDGET_PER_INSTRUCTION = 200;
+
     final Code code;
     /** The state on entry to each jump target and handler that has been reached. */
     final @Nullable State[] entries;
@@ -20,10 +25,12 @@ abstract class Dataflow {
     final BitSet reached = new BitSet();
     private final BitSet changed = new BitSet();
     private int @Nullable [] handlersDone;
+    private long budget;
 
     Dataflow(Code code) {
         this.code = code;
         entries = new State[code.size];
+        budget = BASE_BUDGET + BUDGET_PER_INSTRUCTION * code.size;
         for (int i = 0; i < code.size; i++) {
             for (int target : code.targets(code.instructions[i])) {
                 targets.set(target);
@@ -108,7 +115,12 @@ abstract class Dataflow {
     final void flow(int block, State from, Object[] stack, int depth, boolean beforeSuper) {
         State entry = entries[block];
         if (entry == null) {
-            entries[block] = new State(admitted(block, from.locals), Arrays.copyOf(stack, depth), depth, beforeSuper);
+            Object[] locals = admitted(block, from.locals);
+            budget -= locals.length + depth;
+            if (budget < 0) {
+                throw new UnsupportedException("it has too many blocks and locals to follow");
+            }
+            entries[block] = new State(locals, Arrays.copyOf(stack, depth), depth, beforeSuper);
             changed.set(block);
             return;
         }

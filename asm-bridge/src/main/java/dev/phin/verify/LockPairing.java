@@ -70,7 +70,7 @@ final class LockPairing extends Dataflow implements Opcodes {
             LockPairing pairing = new LockPairing(subject, new Code(method));
             pairing.solve(pairing.state);
             return true;
-        } catch (VerifyException mismatch) {
+        } catch (VerifyException | UnsupportedException mismatch) {
             return false;
         }
     }

@@ -3,22 +3,30 @@ package dev.phin.engine;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.pass.Passes;
 import dev.phin.pass.Policy;
+import dev.phin.verify.Asm;
 import dev.phin.verify.Jvm;
 import dev.phin.verify.Jvm.Ruling;
 import dev.phin.verify.Jvm.Verdict;
+import dev.phin.verify.Mutator;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
 
-/** Holds the path from class bytes to class bytes to the JVM's verdicts. Jazzer calls it with the profile "fuzz". */
+/** Holds the path from class bytes to class bytes to the JVM's verdicts. Jazzer calls it in the profile fuzz-classes. */
 public final class ClassFuzzer {
     static final Map<String, byte[]> LIBRARY = Jvm.jarOf(StringUtils.class);
 
-    private static final int SEED_LIMIT = 2500;
+    private static final int SEED_LIMIT = 4000;
+    private static final String SUBROUTINES = "catch a b h, aload 0, monitorenter, a:, iload 1, iload 1, idiv, istore 1,"
+            + " b:, jsr unlock, iload 1, ireturn, h:, astore 2, jsr unlock, aload 2, athrow,"
+            + " unlock:, astore 3, jsr count, aload 0, monitorexit, ret 3, count:, astore 4, iinc 1 1, ret 4";
     private static final ClassIndex INDEX = Jvm.index(LIBRARY);
 
     private ClassFuzzer() {}
@@ -29,10 +37,17 @@ public final class ClassFuzzer {
     /** Writes small real classes into a folder, for the fuzzer to start from. */
     public static void main(String[] arguments) throws IOException {
         Path folder = Files.createDirectories(Path.of(arguments[0]));
-        for (Map.Entry<String, byte[]> entry : LIBRARY.entrySet()) {
-            if (entry.getValue().length < SEED_LIMIT) {
-                Files.write(folder.resolve(entry.getKey().replace('/', '.')), entry.getValue());
+        List<byte[]> seeds = new ArrayList<>();
+        Mutator mutator = new Mutator(1);
+        for (byte[] bytes : LIBRARY.values()) {
+            if (bytes.length < SEED_LIMIT && new String(bytes, StandardCharsets.ISO_8859_1).contains("StackMapTable")) {
+                seeds.add(bytes);
+                seeds.add(mutator.edit(bytes, true));
             }
+        }
+        seeds.add(Asm.bytes(Asm.type(Opcodes.V1_4, "T", "java/lang/Object", Asm.method("f(I)I", SUBROUTINES))));
+        for (int i = 0; i < seeds.size(); i++) {
+            Files.write(folder.resolve("seed-" + i), seeds.get(i));
         }
     }
 

@@ -269,6 +269,33 @@ class ClassFileTest implements Opcodes {
     }
 
     @Test
+    void refusesACyclicDynamicConstant() {
+        Handle bootstrap = new Handle(H_INVOKESTATIC, "B", "make", "()I", false);
+        MethodNode method = method("static f()I", "ireturn");
+        method.instructions.insert(new LdcInsnNode(new ConstantDynamic("c", "I", bootstrap, 7)));
+        byte[] bytes = Asm.bytes(type(method));
+        Image image = new Image(bytes, 1);
+        int constant = Instructions.loaded(bytes, image.methods.get(0).body().codeStart);
+        Bytes.set2(bytes, image.bootstrapsEnd() - 2, constant);
+        assertThatThrownBy(() -> ClassFile.read(bytes)).hasMessageContaining("nested too deeply");
+    }
+
+    @Test
+    void refusesFramesThatWouldExhaustTheMemory() {
+        MethodNode method = method("static f()V", "nop");
+        Object[] tops = new Object[60_000];
+        Arrays.fill(tops, TOP);
+        method.visitFrame(F_FULL, tops.length, tops, 0, new Object[0]);
+        for (int i = 0; i < 60_000; i++) {
+            method.visitInsn(RETURN);
+            method.visitFrame(F_SAME, 0, null, 0, null);
+        }
+        method.visitInsn(RETURN);
+        method.maxLocals = tops.length;
+        assertThatThrownBy(() -> ClassFile.read(Asm.bytes(type(method)))).hasMessageContaining("too large to expand");
+    }
+
+    @Test
     void refusesEveryTruncation() {
         byte[] whole = JAR.get("org/apache/commons/lang3/BitField");
         for (int length = 0; length < whole.length; length++) {

@@ -140,6 +140,17 @@ class FrameInferenceTest implements Opcodes {
     }
 
     @Test
+    void givesUpOnAMethodThatWouldExhaustTheMemory() {
+        StringBuilder code = new StringBuilder("iconst_0, istore 65000,");
+        for (int i = 0; i < 15_000; i++) {
+            code.append("goto l%d, l%d:,".formatted(i, i));
+        }
+        MethodNode method = method("static f()I", code + "iload 65000, ireturn");
+        method.maxLocals = 65_001;
+        assertThat(verifier(V1_5).checkInput(method)).isFalse();
+    }
+
+    @Test
     void takesAGeneratedMethodOfAMegabyte() {
         StringBuilder code = new StringBuilder();
         for (int i = 0; i < 60_000; i++) {
