@@ -4,6 +4,7 @@ import dev.phin.hierarchy.ClassHierarchy;
 import dev.phin.ir.Answer;
 import java.util.HashSet;
 import java.util.Set;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 
 /**
@@ -64,7 +65,8 @@ final class MergeLoads {
 
     private void requireLoaded(Code code, String name) {
         if (!hierarchy.assignability().isLoaded(name)) {
-            if (merged.contains(name)) {
+            // The methods of version 50 that have good frames were not searched for merges.
+            if (merged.contains(name) || subject.version == Opcodes.V1_6) {
                 throw new UnsupportedException("in another order, its code might load " + name);
             }
             throw code.error("merging a slot would load " + name + ", which the input did not need");

@@ -66,6 +66,14 @@ final class Body {
         echoes = dice.next();
     }
 
+    /** Continues the method with code that depends on the dice alone, and that sees none of its variables. */
+    Body part(Dice dice) {
+        Body part = new Body(sample, code, dice);
+        part.nextSlot = nextSlot;
+        part.declared = 1000;
+        return part;
+    }
+
     /** Past this, more methods find more than longer ones. */
     boolean isLarge() {
         return code.instructions.size() > 160;

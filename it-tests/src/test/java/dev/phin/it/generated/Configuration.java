@@ -30,8 +30,8 @@ record Configuration(List<String> passes, boolean forSize, int splitLimit, boole
     static final ClassIndex INFORMED = BLIND.withSources(ClassSource.EMPTY, Configuration::findInWorld);
 
     /** No pass, one pass, a preset or passes in any order. */
-    static Configuration random(Dice dice) {
-        boolean forSize = dice.oneIn(2);
+    static Configuration random(Dice dice, boolean outlines) {
+        boolean forSize = outlines || dice.oneIn(2);
         int form = dice.below(10);
         List<String> passes = new ArrayList<>(form < 3 ? PASSES.preset(forSize) : List.of());
         if (form >= 4 && dice.oneIn(3)) {
@@ -39,6 +39,9 @@ record Configuration(List<String> passes, boolean forSize, int splitLimit, boole
         }
         for (int count = form < 4 ? 0 : form < 8 ? 1 : 2 + dice.below(8); count > 0; count--) {
             passes.add(dice.pick(NAMES));
+        }
+        if (outlines && !passes.contains("outline")) {
+            passes.add(dice.below(passes.size() + 1), "outline");
         }
         int limit = form < 3 && !dice.oneIn(3) ? Policy.HOTSPOT_LIMIT : dice.of(20, 40, 60, 100, 200);
         return new Configuration(passes, forSize, limit, !dice.oneIn(3), dice.oneIn(12) ? 2 : 1, dice.oneIn(6));

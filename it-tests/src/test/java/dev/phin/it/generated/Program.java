@@ -9,7 +9,7 @@ import net.jqwik.api.ShrinkingDistance;
 /** A generated class and a way to optimize it. It shrinks by losing a node of its code, or a pass. */
 record Program(long seed, Set<Long> pruned, Configuration configuration) implements Shrinkable<Program> {
     static Program of(long seed) {
-        return new Program(seed, Set.of(), Configuration.random(new Dice(~seed)));
+        return new Program(seed, Set.of(), Configuration.random(new Dice(~seed), Sample.hasRefrain(seed)));
     }
 
     Sample sample() {

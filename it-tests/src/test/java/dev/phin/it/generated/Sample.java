@@ -46,12 +46,14 @@ final class Sample {
     private final Set<Long> pruned;
     private final Set<String> constructors = new HashSet<>(Set.of("()V"));
     private final ClassWriter writer;
+    private final Dice refrain;
 
     Sample(long seed, Set<Long> pruned) {
         this.pruned = pruned;
         Dice dice = new Dice(seed);
         version = dice.of(V1_4, V1_5, V1_6, V1_8, V1_8, V11, V17, V17);
         writer = Fixtures.startClass(version);
+        refrain = hasRefrain(seed) ? dice.child() : null;
         initializer(dice.child());
         for (int i = 0; i < CALLEES + METHODS; i++) {
             Dice own = dice.child();
@@ -60,6 +62,11 @@ final class Sample {
                 method(i, own);
             }
         }
+    }
+
+    /** Outlining pays only for long repeats, which would crowd out other code if every class had them. */
+    static boolean hasRefrain(long seed) {
+        return seed % 12 == 0;
     }
 
     byte[] bytes() {
@@ -199,6 +206,33 @@ final class Sample {
         body.locals.add(0, self);
     }
 
+    /** The same statements in many methods, on other values and with the odd leaf changed: work for outlining. */
+    private static void refrain(Body method, Dice own) {
+        Dice dice = method.sample.refrain.variant(own.oneIn(5) ? 1 : 0);
+        Body body = method.part(dice);
+        body.features.addAll(List.of(Feature.CALLS, Feature.FIELDS, dice.pick(List.of(Feature.ARRAYS, Feature.OBJECTS, Feature.STRINGS))));
+        choose(body, dice, Integer.MAX_VALUE);
+        body.places.chooseFields(dice);
+        for (Kind kind : body.palette) {
+            Body.Local local = method.find(kind, false, own);
+            if (local == null || !local.name().startsWith("p")) {
+                method.expressions.consume(kind, own, 0);
+                if (kind.isNumber()) {
+                    method.probe("call", "(" + kind.erased() + ")" + kind.erased()); // so that it is no literal
+                }
+            } else {
+                method.load(local);
+            }
+            body.locals.add(body.hide(kind));
+            method.nextSlot = body.nextSlot;
+        }
+        body.scoped(() -> {
+            for (int count = 6 + dice.below(6); count > 0; count--) {
+                body.statements.write(dice, 0);
+            }
+        });
+    }
+
     private static void fillCallee(Body body, Dice dice) {
         if (dice.oneIn(3)) {
             body.statements.write(dice, 1);
@@ -214,6 +248,9 @@ final class Sample {
                 body.expressions.consume(kind, own, own.below(2));
                 body.declare(kind, true);
             }
+        }
+        if (body.sample.refrain != null && !dice.oneIn(8)) {
+            refrain(body, dice);
         }
         if (dice.oneIn(200)) {
             body.nextSlot += 256; // for wide instructions
