@@ -129,6 +129,7 @@
                   <classpathScope>test</classpathScope>
                   <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
                   <arguments>
+                    <argument>-Xmx512m</argument>
                     <argument>-cp</argument>
                     <classpath/>
                     <argument>com.code_intelligence.jazzer.Jazzer</argument>

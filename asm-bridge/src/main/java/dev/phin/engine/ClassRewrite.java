@@ -205,7 +205,7 @@ final class ClassRewrite {
         for (Candidate candidate : candidates) {
             anySplit |= candidate.isRewritten() && candidate.sizeBefore > settings.splitLimit();
         }
-        if (output.length > input.length && !anySplit && !settings.selfCheck()) {
+        if (isExcluded() || (output.length > input.length && !anySplit && !settings.selfCheck())) {
             output = input;
         }
         List<MethodResult> results = new ArrayList<>(candidates.size());
@@ -216,6 +216,16 @@ final class ClassRewrite {
             results.add(result(candidate, output == input ? null : sizes));
         }
         return new ClassResult(node.name, output, results, tally(context), null);
+    }
+
+    /** A class that the user has left out altogether keeps even its pool. */
+    private boolean isExcluded() {
+        for (Candidate candidate : candidates) {
+            if (candidate.outcome != Outcome.EXCLUDED) {
+                return false;
+            }
+        }
+        return !candidates.isEmpty() || !settings.filter().accepts(node.name, "<clinit>", "()V");
     }
 
     private MethodResult result(Candidate candidate, int @Nullable [] sizes) {
