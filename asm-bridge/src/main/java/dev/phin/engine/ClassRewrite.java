@@ -160,6 +160,7 @@ final class ClassRewrite {
     }
 
     private void rewrite(Candidate candidate, Backend.Lowered lowered, Backend backend) {
+        ParameterNames.carryOver(candidate.method, lowered.method());
         int before = candidate.sizeBefore;
         int after = lowered.code().size(constant -> narrowConstants.test(Constants.lower(constant)));
         int limit = settings.splitLimit();

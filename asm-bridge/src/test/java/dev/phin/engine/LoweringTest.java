@@ -16,6 +16,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -40,6 +42,28 @@ class LoweringTest {
                 .mapToObj(i -> dynamicTest(
                         methods.get(i).name,
                         () -> assertThat(Fixtures.spell(methods.get(i))).isEqualTo(expected.get(i))));
+    }
+
+    @Test
+    void parameterKeepsANameThatIsListedAtTheWrongSlot(@TempDir Path folder) throws IOException {
+        ClassNode input = Fixtures.read(Fixtures.compile(
+                folder, "Powers", "class Powers { static double pow(double a, double b) { return Math.pow(a, b); } }"));
+        input.methods.get(1).localVariables.get(1).index = 1;
+        ClassWriter writer = new ClassWriter(0);
+        input.accept(writer);
+
+        MethodNode pow = Fixtures.read(Fixtures.optimize(writer.toByteArray(), true).bytes()).methods.get(1);
+
+        assertThat(pow.localVariables).extracting(entry -> entry.name + entry.index).containsExactly("a0", "b1");
+    }
+
+    @Test
+    void pairIsDuplicatedOnlyForAnInstructionThatTakesBoth(@TempDir Path folder) throws IOException {
+        String source = "class Pairs { int x; Pairs next; void copy() { x = (next = (next = (next = next.next).next).next).x; } }";
+
+        MethodNode copy = Fixtures.read(Fixtures.optimize(Fixtures.compile(folder, "Pairs", source), true).bytes()).methods.get(1);
+
+        assertThat(Fixtures.spell(copy)).contains("dup_x1").doesNotContain("dup2");
     }
 
     @Test

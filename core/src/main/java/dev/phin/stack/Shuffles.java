@@ -68,12 +68,17 @@ final class Shuffles {
                 && second.pushes == 1
                 && key(push).equals(stack.get(size - 2))
                 && key(second).equals(stack.get(size - 1))
-                && !startsIncrement(second)) {
+                && takesBoth(second.next)) {
             second.remove();
             return replace(push, Step.dup(2, 0));
         }
         boolean gains = push.kind == Step.Kind.LOAD ? !startsIncrement(push) : push.size() > 1;
         return gains && key(push).equals(stack.get(size - 1)) ? replace(push, Step.dup(push.pushes, 0)) : push;
+    }
+
+    /** Byte Buddy takes the two copies for one long, and fails if a later duplicate goes between them. */
+    private boolean takesBoth(Step next) {
+        return method.forSize ? !startsIncrement(next.previous) : next.pops >= 2 && next.kind != Step.Kind.DUP;
     }
 
     private static boolean startsIncrement(Step load) {
