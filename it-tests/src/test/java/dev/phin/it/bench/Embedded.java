@@ -1,15 +1,23 @@
 package dev.phin.it.bench;
 
+import dev.phin.api.MethodSplitter;
 import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
 
-/** A program that uses Phin as a library, in a JVM with default flags. */
+/** Programs that use Phin as a library, in a JVM with default flags. */
 public final class Embedded {
     private Embedded() {}
 
     public static void main(String[] args) throws IOException {
-        new Optimizer(Options.defaults()).optimize(Path.of(args[1]), Path.of(args[2]));
+        Path input = Path.of(args[1]);
+        if (args[0].equals("optimizer")) {
+            new Optimizer(Options.defaults()).optimize(input, Path.of(args[2]));
+        } else {
+            Classes.forEach(input, bytes -> new ClassReader(bytes).accept(new MethodSplitter(new ClassWriter(0)), 0));
+        }
     }
 }

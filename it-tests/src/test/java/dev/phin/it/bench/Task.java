@@ -35,6 +35,7 @@ record Task(String name, Setup setup, Set<Sample> usual) {
             task("json-report", (in, out) -> report(in, out, "report.json"), CLASS, SMALL),
             task("html-report", (in, out) -> report(in, out, "report.html"), CLASS, SMALL),
             task("library", (in, out) -> EMBEDDED.with("optimizer", in.jar(), out), CLASS, SMALL),
+            task("visitor", (in, out) -> EMBEDDED.with("visitor", in.jar()), CLASS, SMALL, MID),
             task("maven-alone", (in, out) -> MavenProject.build("", in, out), SMALL, BOOT),
             task("maven-optimize", (in, out) -> MavenProject.build("optimize", in, out), SMALL, BOOT),
             task("maven-optimize-again", (in, out) -> again(MavenProject.build("optimize", in, out)), SMALL, BOOT),

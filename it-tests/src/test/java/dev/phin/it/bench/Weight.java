@@ -1,45 +1,29 @@
 package dev.phin.it.bench;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.zip.DeflaterOutputStream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.Deflater;
 import org.objectweb.asm.ClassReader;
 
 /** The bytes of code in some classes, and of those classes deflated one by one, so that tools' zip settings do not count. */
 record Weight(long code, long zipped) {
-    private static final Weight NOTHING = new Weight(0, 0);
-
     static Weight of(Path file) throws IOException {
-        return of(file.toString(), Files.readAllBytes(file));
+        List<Weight> classes = new ArrayList<>();
+        Classes.forEach(file, bytes -> classes.add(new Weight(codeOf(new ClassReader(bytes)), zippedSize(bytes))));
+        return new Weight(
+                classes.stream().mapToLong(Weight::code).sum(),
+                classes.stream().mapToLong(Weight::zipped).sum());
     }
 
-    private static Weight of(String name, byte[] bytes) throws IOException {
-        if (name.startsWith("META-INF/versions/")) { // ProGuard cannot take them
-            return NOTHING;
-        }
-        if (name.endsWith(".class")) {
-            ByteArrayOutputStream zipped = new ByteArrayOutputStream();
-            try (OutputStream out = new DeflaterOutputStream(zipped)) {
-                out.write(bytes);
-            }
-            return new Weight(codeOf(new ClassReader(bytes)), zipped.size());
-        }
-        Weight sum = NOTHING;
-        if (name.endsWith(".jar")) {
-            try (ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(bytes))) {
-                for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-                    Weight part = of(entry.getName(), zip.readAllBytes());
-                    sum = new Weight(sum.code + part.code, sum.zipped + part.zipped);
-                }
-            }
-        }
-        return sum;
+    private static int zippedSize(byte[] bytes) {
+        Deflater deflater = new Deflater();
+        deflater.setInput(bytes);
+        deflater.finish();
+        int size = deflater.deflate(new byte[2 * bytes.length]);
+        deflater.end();
+        return size;
     }
 
     /** Walks the attributes of the fields and then of the methods (JVMS 4.1). */
