@@ -12,6 +12,7 @@ import java.util.Optional;
 /** The wall time and peak memory of whole commands, each in a new JVM. */
 final class Speed {
     private static final int RUNS = 3;
+    private static final int CHECK_FOUND_SOME = 3;
 
     /** No further run starts once a row has taken this long. */
     private static final double ENOUGH_SECONDS = 2.5;
@@ -45,7 +46,13 @@ final class Speed {
             output = Folders.fresh("speed/run").resolve(input.jar().getFileName());
             Command command = task.setup().prepare(input, output);
             Path usage = output.resolveSibling("usage.txt");
-            Command.of("time", "--format=%e %M", "--output=" + usage, command.words()).in(command.folder()).output();
+            Command.Result result = Command.of("time", "--quiet", "--format=%e %M", "--output=" + usage)
+                    .with(command.words())
+                    .in(command.folder())
+                    .run();
+            if (result.exit() != 0 && result.exit() != CHECK_FOUND_SOME) {
+                throw new IllegalStateException(task + " failed:\n" + result.output());
+            }
             String[] figures = Files.readString(usage).strip().split(" ", -1);
             double seconds = Double.parseDouble(figures[0]);
             spent += seconds;

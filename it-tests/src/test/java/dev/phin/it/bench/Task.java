@@ -29,7 +29,7 @@ record Task(String name, Setup setup, Set<Sample> usual) {
             task("proguard", Peers::proguard, SMALL, MID),
             task("r8", Peers::r8, SMALL, MID),
             task("java-jar", (in, out) -> optimize(JAR, in, out), CLASS, SMALL),
-            task("check", (in, out) -> PHIN.with("check", in.jar(), "--exclude", "**"), CLASS, SMALL, BOOT, KOTLIN),
+            task("check", (in, out) -> PHIN.with("check", in.jar()), CLASS, SMALL, BOOT, KOTLIN),
             task("ir", (in, out) -> PHIN.with("ir", in.jar()), CLASS, SMALL),
             task("opt", Task::opt, CLASS),
             task("json-report", (in, out) -> report(in, out, "report.json"), CLASS, SMALL),

@@ -6,6 +6,7 @@ import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
 import dev.phin.api.Preset;
 import dev.phin.api.Report;
+import dev.phin.engine.MethodResult;
 import dev.phin.engine.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -58,8 +59,9 @@ enum Mode {
     }
 
     private static boolean isFault(Report.Method method) {
-        Outcome outcome = method.result().outcome();
-        return outcome == Outcome.ERROR
-                || (outcome == Outcome.UNSUPPORTED && !EXCUSED.contains(method.owner() + "." + method.result().name()));
+        MethodResult result = method.result();
+        boolean isExcused = EXCUSED.contains(method.owner() + "." + result.name())
+                || result.detail().endsWith("attribute StackMap"); // frames for Java ME, which Phin does not write
+        return result.outcome() == Outcome.ERROR || (result.outcome() == Outcome.UNSUPPORTED && !isExcused);
     }
 }
