@@ -85,9 +85,17 @@ final class Variables {
         variable = variable == null ? at(slot, index) : variable;
         variable.countStore();
         assigned[index] = variable;
-        writes[slot]++;
+        countWrite(slot, variable);
         if (opcode == Opcodes.LSTORE || opcode == Opcodes.DSTORE) {
-            writes[slot + 1]++;
+            countWrite(slot + 1, variable);
+        }
+    }
+
+    /** A parameter is overwritten also by another variable that takes over its slot. */
+    private void countWrite(int slot, Variable written) {
+        writes[slot]++;
+        if (slot < parameterSlots && at(slot, 0) != written) {
+            at(slot, 0).countStore();
         }
     }
 

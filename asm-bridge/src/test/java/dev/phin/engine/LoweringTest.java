@@ -17,8 +17,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodNode;
 
 class LoweringTest {
@@ -64,6 +68,48 @@ class LoweringTest {
         MethodNode copy = Fixtures.read(Fixtures.optimize(Fixtures.compile(folder, "Pairs", source), true).bytes()).methods.get(1);
 
         assertThat(Fixtures.spell(copy)).contains("dup_x1").doesNotContain("dup2");
+    }
+
+    @Test
+    void clearingACopyLeavesThisAndTheParametersAlone(@TempDir Path folder) throws IOException {
+        String source =
+                """
+                class Copies {
+                    Object field;
+                    Copies() { field = this; Object copy = field; use(copy); copy = null; use(copy); }
+                    void stored(Object p) { field = p; Object copy = field; use(copy); copy = null; use(copy); }
+                    void self() { field = this; Object copy = field; use(copy); copy = null; use(copy); }
+                    static void inlined(Object p) { use(drop(p)); }
+                    private static int drop(Object copy) { copy = null; return 1; }
+                    static void use(Object o) {}
+                }
+                """;
+
+        ClassNode output = Fixtures.read(Fixtures.optimize(Fixtures.compile(folder, "Copies", source), true).bytes());
+
+        assertThat(output.methods).extracting(Fixtures::spell).noneMatch(code -> code.contains("astore"));
+    }
+
+    @Test
+    void parameterIsClearedWhereAnotherVariableTookItsSlot(@TempDir Path folder) throws IOException {
+        String source = "class Reuse { static void f(Object p) { p.notify(); p = null; System.gc(); } }";
+        ClassNode input = Fixtures.read(Fixtures.compile(folder, "Reuse", source));
+        MethodNode f = input.methods.get(1);
+        LocalVariableNode parameter = f.localVariables.get(0);
+        LabelNode afterCall = new LabelNode();
+        for (AbstractInsnNode insn : f.instructions.toArray()) {
+            if (insn.getOpcode() == Opcodes.ACONST_NULL) {
+                f.instructions.insertBefore(insn, afterCall);
+            }
+        }
+        f.localVariables.add(new LocalVariableNode("other", parameter.desc, null, afterCall, parameter.end, 0));
+        parameter.end = afterCall;
+        ClassWriter writer = new ClassWriter(0);
+        input.accept(writer);
+
+        MethodNode output = Fixtures.read(Fixtures.optimize(writer.toByteArray(), true).bytes()).methods.get(1);
+
+        assertThat(Fixtures.spell(output)).contains("astore");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.phin.ir;
 
+import java.util.Set;
+
 /**
  * The one table of what instructions do besides producing their result. Effects are sets of the bits below.
  *
@@ -16,13 +18,33 @@ public final class Effects {
     public static final int ORDERS = 16;
     /** Its result has an identity, or it is a call site: a second one is never the same. */
     public static final int CREATES = 32;
-    /** Lets go of a reference, which must not be put off past a call. */
+    /** Lets go of a reference, which must not be put off past a call or an allocation. */
     public static final int RELEASES = 64;
     /** Tied to its place in the block. */
     public static final int PINNED = 128;
 
     private static final int ANYTHING = THROWS | READS | WRITES | LINKS | ORDERS;
     private static final int VISIBLE = THROWS | WRITES | LINKS | ORDERS;
+
+    /** Any other class of the JDK may be named just to find out whether the program runs on a release that has it. */
+    private static final Set<String> IN_EVERY_JDK = Set.of(
+            "java/lang/Object",
+            "java/lang/Class",
+            "java/lang/String",
+            "java/lang/CharSequence",
+            "java/lang/Number",
+            "java/lang/Boolean",
+            "java/lang/Byte",
+            "java/lang/Character",
+            "java/lang/Short",
+            "java/lang/Integer",
+            "java/lang/Long",
+            "java/lang/Float",
+            "java/lang/Double",
+            "java/util/Collection",
+            "java/util/List",
+            "java/util/Map",
+            "java/util/Set");
 
     private Effects() {}
 
@@ -66,7 +88,7 @@ public final class Effects {
     private static boolean blocks(int a, int b) {
         return ((a & VISIBLE) != 0 && (b & VISIBLE) != 0)
                 || ((a & (WRITES | ORDERS)) != 0 && (b & READS) != 0)
-                || ((a & ORDERS) != 0 && (b & RELEASES) != 0);
+                || ((a & (ORDERS | CREATES)) != 0 && (b & RELEASES) != 0);
     }
 
     private static int lookUp(Inst inst, Function function) {
@@ -115,10 +137,7 @@ public final class Effects {
             }
             element = name.substring(start + 1, name.length() - 1);
         }
-        Hierarchy hierarchy = owner.hierarchy();
-        boolean cannotFail = element.equals(owner.name())
-                || (hierarchy.isPlatform(element) && hierarchy.isAccessible(element) == Answer.YES);
-        return cannotFail ? NONE : LINKS | THROWS;
+        return element.equals(owner.name()) || IN_EVERY_JDK.contains(element) ? NONE : LINKS | THROWS;
     }
 
     /** A static method starts only once its class is initialized, or on the thread that is doing that. */

@@ -93,6 +93,15 @@ public abstract sealed class Value permits Param, Inst, Literal {
         return false;
     }
 
+    public final boolean isReleased() {
+        for (Use use = firstUse; use != null; use = use.next) {
+            if (use.isRelease()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Its only use other than releases, or null if it has none or several. */
     public final @Nullable Use onlyUse() {
         Use only = null;

@@ -6,6 +6,7 @@ import dev.phin.ir.Edge;
 import dev.phin.ir.Effects;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
+import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Use;
 import dev.phin.ir.Value;
@@ -49,7 +50,7 @@ final class Hoist implements Pass {
             Block block = blocks.get(i);
             List<Block> arms = armsOf(block);
             if (arms.size() > 1) {
-                int saved = new Search(arms, !context.policy().forSize()).hoistAbove(block.terminator());
+                int saved = new Search(block.terminator(), arms, !context.policy().forSize()).hoist();
                 if (saved > 0) {
                     context.changed(function, saved);
                     changed = true;
@@ -86,6 +87,7 @@ final class Hoist implements Pass {
 
     /** A row holds one instruction from each arm. */
     private static final class Search {
+        private final Inst branch;
         private final List<Block> arms;
         private final boolean linesMatter;
         private final List<Inst[]> rows = new ArrayList<>();
@@ -93,12 +95,13 @@ final class Hoist implements Pass {
         /** For each instruction of a row, the first of that row. */
         private final IdentityHashMap<Value, Inst> leaders = new IdentityHashMap<>(4);
 
-        Search(List<Block> arms, boolean linesMatter) {
+        Search(Inst branch, List<Block> arms, boolean linesMatter) {
+            this.branch = branch;
             this.arms = arms;
             this.linesMatter = linesMatter;
         }
 
-        int hoistAbove(Inst branch) {
+        int hoist() {
             findRows();
             int best = 0;
             int count = 0;
@@ -173,14 +176,26 @@ final class Hoist implements Pass {
         }
 
         // Twins have the same operands, so those are either hoisted already or defined above the branch.
-        private static boolean canPass(Inst inst, List<Inst> passed) {
+        private boolean canPass(Inst inst, List<Inst> passed) {
             int effects = Effects.of(inst);
             for (Inst other : passed) {
-                if (Effects.conflict(effects, Effects.of(other))) {
+                if (Effects.conflict(effects, Effects.of(other) | lettingGo(other))) {
                     return false;
                 }
             }
-            return !Edits.feedsMonitor(inst);
+            return !Effects.conflict(effects, lettingGo(branch)) && !Edits.feedsMonitor(inst);
+        }
+
+        /** An object that no local of the input holds any more goes at its last use, so that counts as a release. */
+        private static int lettingGo(Inst inst) {
+            for (Value operand : inst.operands()) {
+                if (operand.type().isReference()
+                        && !(operand instanceof Literal)
+                        && (operand.variable() == null || operand.isReleased())) {
+                    return Effects.RELEASES;
+                }
+            }
+            return Effects.NONE;
         }
 
         private boolean areTwins(Inst a, Inst b) {

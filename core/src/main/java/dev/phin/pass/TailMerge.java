@@ -10,7 +10,6 @@ import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Param;
 import dev.phin.ir.Type;
-import dev.phin.ir.Use;
 import dev.phin.ir.Value;
 import dev.phin.ir.Variable;
 import dev.phin.pass.Tail.Column;
@@ -337,10 +336,8 @@ final class TailMerge {
 
     private static boolean isAnyReleased(List<Value> values) {
         for (Value value : values) {
-            for (Use use = value.firstUse(); use != null; use = use.next()) {
-                if (use.isRelease()) {
-                    return true;
-                }
+            if (value.isReleased()) {
+                return true;
             }
         }
         return false;

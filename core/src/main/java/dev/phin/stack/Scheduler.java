@@ -8,6 +8,7 @@ import dev.phin.ir.Op;
 import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
+import dev.phin.ir.Variable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -70,7 +71,7 @@ final class Scheduler {
         for (Inst inst : chunk.body) {
             time++;
             if (inst.op() == Op.RELEASE) {
-                Flow released = inst.operand(0) instanceof Literal ? null : flowOf(inst.operand(0));
+                Flow released = canLetGo(inst.operand(0)) ? flowOf(inst.operand(0)) : null;
                 if (released != null) {
                     released.local.hasRelease = true;
                 }
@@ -150,7 +151,7 @@ final class Scheduler {
                 keep(inst, new Operands.Tree(null, time), chunk);
             } else if (inst.op() != Op.RELEASE) {
                 emit(inst, chunk);
-            } else if (!(inst.operand(0) instanceof Literal)) {
+            } else if (canLetGo(inst.operand(0))) {
                 Local local = Objects.requireNonNull(flowOf(inst.operand(0))).local;
                 new Step(Step.Kind.RELEASE, 0, 0).of(local).before(chunk.exit);
             }
@@ -163,6 +164,12 @@ final class Scheduler {
         } else if (exit.kind == Step.Kind.INST) {
             attachCatches(exit, chunk);
         }
+    }
+
+    /** A pass may find that a released value is a parameter. If the input keeps that to the end, so does its slot. */
+    private static boolean canLetGo(Value value) {
+        Variable variable = value.variable();
+        return !(value instanceof Literal) && (variable == null || !variable.isParameter() || variable.isReassigned());
     }
 
     private void receive(Chunk chunk) {

@@ -109,6 +109,7 @@ public final class Edits {
         return a.op() == b.op()
                 && a.op() != Op.INVOKE_DYNAMIC
                 && a.op() != Op.MONITOR_ENTER
+                && (a.op() != Op.MONITOR_EXIT || !isLockedTwice(a.operand(0)))
                 && a.op() != Op.CAUGHT
                 && a.operandCount() == b.operandCount()
                 && a.annotations() == null
@@ -118,6 +119,15 @@ public final class Edits {
                 && Objects.equals(a.payload(), b.payload())
                 && haveSameHandlers(a, b)
                 && (!linesMatter || a.line() == b.line() || !(Effects.mayThrow(a) || Effects.mayThrow(b)));
+    }
+
+    /** HotSpot tells locks apart by the instruction that took them, so one exit cannot serve two of those. */
+    private static boolean isLockedTwice(Value value) {
+        int count = 0;
+        for (Use use = value.firstUse(); use != null && count < 2; use = use.next()) {
+            count += use.user() instanceof Inst user && user.op() == Op.MONITOR_ENTER ? 1 : 0;
+        }
+        return count > 1;
     }
 
     /** Is it locked or unlocked? HotSpot pairs locks by following copies, so such a value stays as it is. */
