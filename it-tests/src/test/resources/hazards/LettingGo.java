@@ -33,6 +33,7 @@ final class LettingGo {
         onlyOnTheStack(new int[2], 1);
         inHandler();
         inLoop();
+        afterLoop(2);
         throughCallee();
         clearedInLargeMethod(1);
         parameterOfLargeMethod(make(), 1);
@@ -97,6 +98,15 @@ final class LettingGo {
             use(o);
             o = i;
         }
+    }
+
+    static void afterLoop(int rounds) {
+        Object o = make();
+        for (int i = 0; i < 2; i++) { use(o); }
+        while (rounds > 0) { step(rounds--); }
+        o = "other";
+        gone("overwritten after a loop");
+        use(o);
     }
 
     static void throughCallee() {

@@ -77,8 +77,9 @@ final class MethodLifter implements Opcodes {
             lift(span);
         }
         if (function.blockLimit() > 1) {
-            Phis.removeUnused(function);
+            // In this order, since an unused phi takes its releases along, and a trivial one hands them to its value.
             Phis.removeTrivial(function);
+            Phis.removeUnused(function);
         }
         return function;
     }

@@ -100,7 +100,8 @@ final class Scheduler {
 
     private Local define(Value value, Chunk chunk) {
         Local local = method.addLocal(value, value.type(), value.variable(), chunk);
-        local.isTransient = value.variable() == null
+        // No release names an object before its constructor has run, so its slot is let go of like a temporary's.
+        local.isTransient = (value.variable() == null || (value instanceof Inst made && made.op() == Op.NEW))
                 && !value.type().isPrimitive()
                 && !(value instanceof Inst inst && inst.op() == Op.LDC);
         flows[value.id()] = new Flow(local, time);
