@@ -33,6 +33,8 @@ final class Handlers {
             "java/lang/IndexOutOfBoundsException",
             "java/lang/LinkageError");
 
+    private static final int SUBROUTINE_SLOTS = 24;
+
     /** Code under a handler. A jump out of it runs one piece of code inside its range and one outside. */
     private final class Region {
         final List<Label> bounds = new ArrayList<>();
@@ -140,11 +142,63 @@ final class Handlers {
     void attempt(Dice dice, int depth) {
         if (!mayCatch()) {
             body.statements.block(dice, depth);
+        } else if (body.pending.isEmpty() && dice.oneIn(3)) {
+            body.scoped(() -> track(dice));
         } else if (dice.oneIn(4)) {
             body.scoped(() -> tryFinally(dice, depth));
         } else {
             tryCatch(dice, depth);
         }
+    }
+
+    /**
+     * A variable tells how far the code got and which handler ran. The steps, which may be twins in the arms of a branch,
+     * share two handlers under any types.
+     */
+    private void track(Dice dice) {
+        body.push(0);
+        Body.Local progress = body.declare(Kind.INT, false);
+        List<Label> entries = List.of(new Label(), new Label());
+        List<Runnable> catches = new ArrayList<>();
+        Dice twin = dice.child();
+        boolean counts = dice.oneIn(2);
+        Runnable step = () -> {
+            Region region = new Region();
+            region.around(() -> {
+                body.line(twin.again());
+                body.expressions.consume(Kind.INT, twin.variant(dice.below(2)), 1);
+                body.probe("call", "(I)I");
+                body.see(Kind.INT);
+                if (counts) {
+                    body.code.visitIincInsn(progress.slot(), 1);
+                }
+            });
+            for (Label entry : entries) {
+                String type = dice.pick(CAUGHT.subList(2, 6));
+                catches.add(() -> region.handle(entry, type));
+            }
+        };
+        for (int count = 1 + dice.below(4); count > 0; count--) {
+            if (dice.oneIn(4)) {
+                body.control.either(dice, 0, step, step);
+            } else {
+                step.run();
+            }
+        }
+        Label end = new Label();
+        for (Label entry : entries) {
+            body.jump(GOTO, end);
+            body.mark(entry);
+            body.op(POP);
+            if (!counts || dice.oneIn(3)) {
+                body.push(dice.below(3));
+                body.store(progress);
+            }
+        }
+        body.mark(end);
+        body.load(progress);
+        body.see(Kind.INT);
+        catches.forEach(Runnable::run);
     }
 
     private void tryCatch(Dice dice, int depth) {
@@ -213,8 +267,6 @@ final class Handlers {
         }
         body.mark(end);
     }
-
-    private static final int SUBROUTINE_SLOTS = 24;
 
     private void rethrow(Runnable cleanup) {
         List<Kind> lost = List.copyOf(body.pending);

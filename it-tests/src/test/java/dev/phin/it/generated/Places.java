@@ -11,6 +11,7 @@ import static org.objectweb.asm.Opcodes.IALOAD;
 import static org.objectweb.asm.Opcodes.IAND;
 import static org.objectweb.asm.Opcodes.IASTORE;
 import static org.objectweb.asm.Opcodes.ICONST_3;
+import static org.objectweb.asm.Opcodes.ISUB;
 import static org.objectweb.asm.Opcodes.PUTFIELD;
 import static org.objectweb.asm.Opcodes.PUTSTATIC;
 
@@ -22,6 +23,10 @@ import org.objectweb.asm.Type;
 final class Places {
     /** A static field has no receiver. */
     record Field(Kind receiver, String owner, String name, String descriptor, int access) {
+        boolean isAliasOf(Field other) {
+            return name.equals(other.name) && (owner.equals(Names.HOST) || other.owner.equals(Names.HOST));
+        }
+
         Kind kind() {
             return Kind.of(Type.getType(descriptor));
         }
@@ -42,6 +47,8 @@ final class Places {
             new Field(null, Names.SAMPLE, "sb", "B", ACC_STATIC),
             new Field(null, Names.SAMPLE, "sj", "J", ACC_STATIC),
             new Field(null, Names.SAMPLE, "text", "Ljava/lang/String;", ACC_STATIC),
+            new Field(null, Names.SAMPLE, "shared", "I", -1),
+            new Field(null, Names.HOST, "shared", "I", -1),
             new Field(null, Names.WORLD, "i", "I", -1),
             new Field(null, Names.WORLD, "j", "J", -1),
             new Field(null, Names.WORLD, "f", "F", -1),
@@ -71,10 +78,8 @@ final class Places {
         for (int tries = 0; tries < 30 && fields.size() < 3; tries++) {
             Field field = dice.pick(FIELDS);
             if (body.palette.contains(field.kind()) && (field.receiver == null || body.palette.contains(field.receiver))) {
-                fields.add(field);
-                if (field.name.equals("inherited")) {
-                    fields.addAll(FIELDS.stream().filter(other -> other.name.equals("inherited")).toList());
-                }
+                // One field may go by the names of two classes.
+                fields.addAll(FIELDS.stream().filter(other -> other == field || field.isAliasOf(other)).toList());
             }
         }
     }
@@ -85,6 +90,32 @@ final class Places {
             place.load.run();
         }
         return place != null;
+    }
+
+    /** Computes with the heap and no call in between, so that loads repeat around stores. */
+    boolean churn(Dice dice) {
+        Kind kind = fields.isEmpty() ? Kind.INT : dice.pick(fields).kind();
+        int height = body.pending.size();
+        Dice repeated = dice.child();
+        if (!read(kind, repeated.again(), 0)) {
+            return false;
+        }
+        for (int count = 1 + dice.below(3); count > 0; count--) {
+            body.settle(height);
+            body.pending.add(kind);
+            if (dice.oneIn(2)) {
+                write(kind, dice.child(), 0, false);
+            }
+            body.settle(height + 1);
+            read(kind, dice.oneIn(3) ? dice.child() : repeated.again(), 0);
+            if (kind.isNumber()) {
+                body.op(kind.opcode(ISUB));
+            } else {
+                body.see(kind);
+            }
+        }
+        body.see(kind);
+        return true;
     }
 
     /** An assignment, perhaps compound, which may leave the old or the new value on the stack. */

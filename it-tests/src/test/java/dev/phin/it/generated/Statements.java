@@ -75,7 +75,10 @@ final class Statements {
                 }
                 body.scoped(() -> body.control.forEach(kind, dice, depth));
             }
-            case CALLS, FIELDS, OBJECTS, STRINGS, LINKAGE -> {
+            case FIELDS -> {
+                return body.places.churn(dice);
+            }
+            case CALLS, OBJECTS, STRINGS, LINKAGE -> {
                 return false;
             }
         }

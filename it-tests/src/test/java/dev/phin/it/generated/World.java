@@ -70,6 +70,8 @@ public final class World {
 
     /** The superclass of every generated class, which is in another package. */
     public abstract static class Host {
+        public static int shared;
+
         protected int inherited;
 
         protected Host() {}
@@ -105,6 +107,7 @@ public final class World {
         d = 4;
         z = false;
         v = 5;
+        Host.shared = 8;
         cells = 0;
         left = new Left(6);
         right = new Cell(7);
@@ -143,7 +146,7 @@ public final class World {
     /** What a call may see: every store so far, and the locks that are held. */
     static long state() {
         long hash = ((i * 31L + j) * 31 + Float.hashCode(f)) * 31 + Double.hashCode(d);
-        hash = ((hash * 31 + v) * 31 + (z ? 1 : 0)) * 31 + shallow(o);
+        hash = (((hash * 31 + Host.shared) * 31 + v) * 31 + (z ? 1 : 0)) * 31 + shallow(o);
         hash = (hash * 31 + left.state()) * 31 + right.state();
         for (int k = 0; k < 4; k++) {
             hash = (((hash * 31 + ints[k]) * 31 + bytes[k]) * 31 + chars[k]) * 31 + shorts[k] + (booleans[k] ? 64 : 0);
