@@ -198,9 +198,11 @@ final class Sink implements Pass {
             Payload payload = inst.payload();
             boolean cheap = payload instanceof Member || payload instanceof Constant.ClassName;
             int hash = (inst.op().ordinal() * 31 + (cheap ? Objects.hashCode(payload) : 0)) * 31 + line();
-            for (int i = 0; row == 0 && i < inst.block().successorCount(); i++) {
-                Edge edge = inst.block().successor(i);
-                hash = edge.isCatch() && inst.op() == Op.GOTO ? hash : hash * 31 + edge.target().id();
+            for (Edge edge : row == 0 ? inst.block().edges() : List.<Edge>of()) {
+                hash = hash * 31 + edge.target().id();
+            }
+            for (Edge edge : Edits.catchesOf(inst)) {
+                hash = hash * 31 + edge.target().id();
             }
             for (int c = tail.width(row), end = exact ? tail.width(row + 1) : 0; c < end; c++) {
                 Value value = tail.columns().get(c).value;

@@ -11,8 +11,11 @@ import dev.phin.ir.Use;
 import dev.phin.stack.Prices;
 import java.util.List;
 
-/** Tidies the control-flow graph until nothing is left to tidy. No step can make the code larger. */
+/** Tidies the control-flow graph. No step can make the code larger. */
 public final class Cleanup {
+    /** A chain of branches that each decide the next takes a sweep apiece. Constant propagation needs just one. */
+    private static final int MAX_SWEEPS = 32;
+
     private final Function function;
     private int edits;
     private int bytesSaved;
@@ -23,9 +26,9 @@ public final class Cleanup {
 
     public static Cleanup run(Function function) {
         Cleanup cleanup = new Cleanup(function);
-        boolean isFirst = true;
-        while (function.blocks().size() > 1 && cleanup.sweep(isFirst)) {
-            isFirst = false;
+        int sweeps = 0;
+        while (sweeps < MAX_SWEEPS && function.blocks().size() > 1 && cleanup.sweep(sweeps == 0)) {
+            sweeps++;
         }
         return cleanup;
     }

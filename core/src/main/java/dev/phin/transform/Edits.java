@@ -109,7 +109,6 @@ public final class Edits {
         return a.op() == b.op()
                 && a.op() != Op.INVOKE_DYNAMIC
                 && a.op() != Op.MONITOR_ENTER
-                && (a.op() != Op.MONITOR_EXIT || !isLockedTwice(a.operand(0)))
                 && a.op() != Op.CAUGHT
                 && a.operandCount() == b.operandCount()
                 && a.annotations() == null
@@ -118,6 +117,7 @@ public final class Edits {
                 && !(a.payload() instanceof Constant.Dynamic)
                 && Objects.equals(a.payload(), b.payload())
                 && haveSameHandlers(a, b)
+                && (a.op() != Op.MONITOR_EXIT || !isLockedTwice(a.operand(0)))
                 && (!linesMatter || a.line() == b.line() || !(Effects.mayThrow(a) || Effects.mayThrow(b)));
     }
 
