@@ -46,6 +46,11 @@ public final class Literal extends Value {
         return ((Constant.Numeric) constant).asInt();
     }
 
+    /** The raw bits of a number. An int extends its sign. */
+    public long bits() {
+        return ((Constant.Numeric) constant).bits();
+    }
+
     /** True for null and for numbers with no bit set. */
     public boolean isZero() {
         return constant instanceof Constant.Numeric number ? number.bits() == 0 : constant == Constant.Null.NULL;

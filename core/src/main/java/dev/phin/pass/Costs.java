@@ -13,7 +13,7 @@ import dev.phin.stack.Immediates;
 import dev.phin.stack.Prices;
 
 /** Guesses at what lowering will spend on keeping values, which {@link Prices} leaves out. */
-final class Costs {
+public final class Costs {
     /** Clearing a slot that Phin has put a reference in, scaled by how often that is needed. */
     private static final int CLEARING = 1;
 
@@ -23,13 +23,13 @@ final class Costs {
     private Costs() {}
 
     /** A load or a store of one more value in this function. */
-    static int local(Function function) {
+    public static int local(Function function) {
         boolean crowded = function.entry().params().size() > 3 || function.inputSize() > SMALL_METHOD;
         return crowded ? 2 : 1;
     }
 
     /** Does the value go from its instruction to its only user on the operand stack? */
-    static boolean isStacked(Value value) {
+    public static boolean isStacked(Value value) {
         if (!(value instanceof Inst inst)) {
             return false;
         }
@@ -38,7 +38,7 @@ final class Costs {
     }
 
     /** Bringing a value to the stack for one more use. */
-    static int push(Value value) {
+    public static int push(Value value) {
         if (value instanceof Literal literal) {
             return Prices.of(literal.constant());
         }
@@ -52,12 +52,12 @@ final class Costs {
     }
 
     /** Storing a value of this type in a slot that it did not have. */
-    static int store(Type type, Function function) {
+    public static int store(Type type, Function function) {
         return local(function) + (type.isReference() ? CLEARING : 0);
     }
 
     /** Pushing a literal, with a share of its entry in the constant pool. */
-    static int literal(Literal literal) {
+    public static int literal(Literal literal) {
         boolean pooled = literal.constant() instanceof Constant.Numeric number && Immediates.size(number) == 0;
         return Prices.of(literal.constant()) + (pooled ? 3 : 0);
     }

@@ -1,6 +1,11 @@
 package dev.phin.pass;
 
+import dev.phin.pass.arrayinit.ArrayInit;
+import dev.phin.pass.gvn.Gvn;
+import dev.phin.pass.lowerswitch.LowerSwitch;
 import dev.phin.pass.outline.Outline;
+import dev.phin.pass.simplify.Simplify;
+import dev.phin.pass.sink.Sink;
 import dev.phin.pass.split.Split;
 import java.util.ArrayList;
 import java.util.Collection;

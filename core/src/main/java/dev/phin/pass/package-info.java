@@ -1,4 +1,4 @@
-/** The passes, one to a file, and the pipeline that runs them. */
+/** The passes and the pipeline that runs them. A pass with helper classes has a package of its own. */
 @NullMarked
 package dev.phin.pass;
 

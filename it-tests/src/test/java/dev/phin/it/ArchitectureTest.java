@@ -30,6 +30,11 @@ class ArchitectureTest {
     }
 
     @Test
+    void passesKnowNothingOfEachOther() {
+        slices().matching("dev.phin.pass.(*)..").should().notDependOnEachOther().check(PHIN);
+    }
+
+    @Test
     void coreNeedsOnlyTheJdk() {
         List<String> allowed = new ArrayList<>(List.of(CORE));
         allowed.addAll(List.of("java..", "org.jspecify.."));

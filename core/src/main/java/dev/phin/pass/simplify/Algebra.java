@@ -1,13 +1,13 @@
-package dev.phin.pass;
+package dev.phin.pass.simplify;
 
 import dev.phin.analysis.Range;
-import dev.phin.ir.Constant;
 import dev.phin.ir.Element;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
+import dev.phin.pass.Costs;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Edits;
 import dev.phin.transform.Folder;
@@ -47,11 +47,11 @@ final class Algebra {
         Op op = inst.op();
         int saved = op == Op.SHL || op == Op.SHR || op == Op.USHR ? shiftCount(inst) : 0;
         if (right instanceof Literal constant && !(left instanceof Literal)) {
-            return withConstant(inst, left, bitsOf(constant));
+            return withConstant(inst, left, constant.bits());
         }
         if (left instanceof Literal constant && !(right instanceof Literal)) {
             if (inst.isCommutative()) {
-                return withConstant(inst, right, bitsOf(constant));
+                return withConstant(inst, right, constant.bits());
             }
             return op == Op.SUB && constant.isZero() ? rewrite(inst, Op.NEG, right) : saved;
         }
@@ -86,7 +86,7 @@ final class Algebra {
                 && (isOnly(inner, Op.ADD) || isOnly(inner, Op.SUB))
                 && inner.operand(1) instanceof Literal first) {
             base = inner.operand(0);
-            total += inner.op() == Op.ADD ? bitsOf(first) : -bitsOf(first);
+            total += inner.op() == Op.ADD ? first.bits() : -first.bits();
         }
         Literal plus = Folder.literal(inst.type(), total);
         Literal minus = Folder.literal(inst.type(), -total);
@@ -173,7 +173,7 @@ final class Algebra {
             case TO_CHAR, TO_SHORT -> bits <= 16;
             case AND -> {
                 Value mask = inst.operand(inst.operand(0) instanceof Literal ? 0 : 1);
-                yield mask instanceof Literal literal && (bitsOf(literal) & low) == low;
+                yield mask instanceof Literal literal && (literal.bits() & low) == low;
             }
             default -> false;
         };
@@ -233,10 +233,6 @@ final class Algebra {
     /** Is it this op, computed just for its one user? */
     static boolean isOnly(Inst inst, Op op) {
         return inst.op() == op && Costs.isStacked(inst);
-    }
-
-    static long bitsOf(Literal literal) {
-        return ((Constant.Numeric) literal.constant()).bits();
     }
 
     private static int width(Type type) {

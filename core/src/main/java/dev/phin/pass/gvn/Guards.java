@@ -1,4 +1,4 @@
-package dev.phin.pass;
+package dev.phin.pass.gvn;
 
 import dev.phin.ir.Answer;
 import dev.phin.ir.Block;
@@ -11,6 +11,7 @@ import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
+import dev.phin.pass.Context;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Cfg;
 import dev.phin.transform.Edits;

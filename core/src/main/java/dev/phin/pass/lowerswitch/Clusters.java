@@ -1,7 +1,8 @@
-package dev.phin.pass;
+package dev.phin.pass.lowerswitch;
 
 import dev.phin.ir.Literal;
 import dev.phin.ir.Type;
+import dev.phin.pass.Costs;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Folder;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package dev.phin.pass;
+package dev.phin.pass.arrayinit;
 
 import dev.phin.analysis.Traces;
 import dev.phin.ir.Block;
@@ -8,6 +8,8 @@ import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Value;
+import dev.phin.pass.Context;
+import dev.phin.pass.Pass;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Cfg;
 import java.util.ArrayList;
@@ -21,7 +23,7 @@ import java.util.Set;
  * Shortens array initializers: drops stores of zero into elements that are zero still, and in static initializers turns
  * long runs of constants into a {@link PackedTable}.
  */
-final class ArrayInit implements Pass {
+public final class ArrayInit implements Pass {
     @Override
     public String name() {
         return "array-init";

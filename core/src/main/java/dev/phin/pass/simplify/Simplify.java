@@ -1,14 +1,16 @@
-package dev.phin.pass;
+package dev.phin.pass.simplify;
 
 import dev.phin.ir.Block;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Op;
+import dev.phin.pass.Context;
+import dev.phin.pass.Pass;
 import dev.phin.transform.Cleanup;
 import dev.phin.transform.Folder;
 
 /** Applies the identities of {@link Algebra} and {@link Comparisons} to each instruction. */
-final class Simplify implements Pass {
+public final class Simplify implements Pass {
     @Override
     public String name() {
         return "simplify";

@@ -1,4 +1,4 @@
-package dev.phin.pass;
+package dev.phin.pass.sink;
 
 import dev.phin.analysis.Traces;
 import dev.phin.ir.Block;
@@ -12,7 +12,8 @@ import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
 import dev.phin.ir.Variable;
-import dev.phin.pass.Tail.Column;
+import dev.phin.pass.Costs;
+import dev.phin.pass.sink.Tail.Column;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Edits;
 import java.util.ArrayList;

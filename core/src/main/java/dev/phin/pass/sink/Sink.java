@@ -1,4 +1,4 @@
-package dev.phin.pass;
+package dev.phin.pass.sink;
 
 import dev.phin.analysis.FrameStates;
 import dev.phin.analysis.Loops;
@@ -13,7 +13,9 @@ import dev.phin.ir.Member;
 import dev.phin.ir.Op;
 import dev.phin.ir.Payload;
 import dev.phin.ir.Value;
-import dev.phin.pass.Tail.Column;
+import dev.phin.pass.Context;
+import dev.phin.pass.Pass;
+import dev.phin.pass.sink.Tail.Column;
 import dev.phin.transform.Cleanup;
 import dev.phin.transform.Edits;
 import java.util.ArrayList;
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The tails are sorted into a trie by hashing one row after another, so any subset can merge and the time stays
  * linear in their number. Merged code may make the branches above it equal, which the next round then merges.
  */
-final class Sink implements Pass {
+public final class Sink implements Pass {
     private static final int MAX_ROUNDS = 24;
     private static final int MAX_DEPTH = 96;
 

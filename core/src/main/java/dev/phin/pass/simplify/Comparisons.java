@@ -1,4 +1,4 @@
-package dev.phin.pass;
+package dev.phin.pass.simplify;
 
 import dev.phin.analysis.Range;
 import dev.phin.ir.Block;
@@ -8,6 +8,7 @@ import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Value;
+import dev.phin.pass.Costs;
 import dev.phin.transform.Edits;
 import org.jspecify.annotations.Nullable;
 
@@ -99,7 +100,7 @@ final class Comparisons {
 
     private static @Nullable Value asInt(Value value) {
         if (value instanceof Literal literal) {
-            long bits = Algebra.bitsOf(literal);
+            long bits = literal.bits();
             return bits == (int) bits ? Literal.of((int) bits) : null;
         }
         return Algebra.widened(value) instanceof Inst widening && Costs.isStacked(widening) ? widening.operand(0) : null;

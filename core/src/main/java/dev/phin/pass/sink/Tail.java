@@ -1,4 +1,4 @@
-package dev.phin.pass;
+package dev.phin.pass.sink;
 
 import dev.phin.analysis.FrameStates;
 import dev.phin.analysis.Traces;

@@ -1,4 +1,4 @@
-package dev.phin.pass;
+package dev.phin.pass.gvn;
 
 import dev.phin.analysis.Range;
 import dev.phin.ir.Answer;
@@ -14,6 +14,8 @@ import dev.phin.ir.Member;
 import dev.phin.ir.Op;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
+import dev.phin.pass.Context;
+import dev.phin.pass.Costs;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Edits;
 import dev.phin.transform.Folder;

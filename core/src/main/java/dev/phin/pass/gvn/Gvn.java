@@ -1,4 +1,4 @@
-package dev.phin.pass;
+package dev.phin.pass.gvn;
 
 import dev.phin.analysis.Dominators;
 import dev.phin.analysis.Order;
@@ -6,6 +6,8 @@ import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
+import dev.phin.pass.Context;
+import dev.phin.pass.Pass;
 import dev.phin.transform.Cfg;
 import dev.phin.transform.Cleanup;
 import java.util.List;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Uses what dominating code has already found out: its values ({@link Redundancies}), and the outcome of its tests
  * and casts ({@link Guards}).
  */
-final class Gvn implements Pass {
+public final class Gvn implements Pass {
     /** Fewer instructions and parameters than this cannot repeat anything that is worth a slot. */
     private static final int MIN_VALUES = 3;
 

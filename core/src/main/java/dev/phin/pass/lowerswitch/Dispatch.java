@@ -1,4 +1,4 @@
-package dev.phin.pass;
+package dev.phin.pass.lowerswitch;
 
 import dev.phin.ir.Block;
 import dev.phin.ir.Cases;
@@ -9,7 +9,8 @@ import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
-import dev.phin.pass.Clusters.Cluster;
+import dev.phin.pass.lowerswitch.Clusters.Cluster;
+import dev.phin.pass.Costs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.phin.pass;
+package dev.phin.pass.arrayinit;
 
 import dev.phin.ir.Block;
 import dev.phin.ir.Condition;
@@ -103,7 +103,7 @@ final class PackedTable {
                 };
         long used = 1;
         for (Inst store : stores) {
-            long bits = Algebra.bitsOf((Literal) store.operand(2)) & (-1L >>> (Long.SIZE - width));
+            long bits = ((Literal) store.operand(2)).bits() & (-1L >>> (Long.SIZE - width));
             values[ArrayInit.indexInBounds(store)] = bits;
             used |= bits;
         }

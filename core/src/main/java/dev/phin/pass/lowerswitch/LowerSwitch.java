@@ -1,4 +1,4 @@
-package dev.phin.pass;
+package dev.phin.pass.lowerswitch;
 
 import dev.phin.analysis.Loops;
 import dev.phin.analysis.Traces;
@@ -13,6 +13,9 @@ import dev.phin.ir.Literal;
 import dev.phin.ir.Member;
 import dev.phin.ir.Op;
 import dev.phin.ir.Value;
+import dev.phin.pass.Context;
+import dev.phin.pass.Costs;
+import dev.phin.pass.Pass;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Cfg;
 import dev.phin.transform.Cleanup;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Gives each switch, and each chain of comparisons of one value, its shortest form. The number of branches on a path
  * is bounded, tightly in loops, so that dispatch does not get slower.
  */
-final class LowerSwitch implements Pass {
+public final class LowerSwitch implements Pass {
     private static final int BRANCHES_IN_LOOP = 4;
     private static final int BRANCHES = 6;
     private static final int BRANCHES_FOR_SIZE = 12;
