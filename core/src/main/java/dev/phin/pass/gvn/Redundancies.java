@@ -39,6 +39,8 @@ final class Redundancies {
     /** How many stores a load looks back past. */
     private static final int LOOKBACK = 12;
 
+    private static final int WIDE_SWITCH = 16;
+
     /** The state of memory: the last store, or with a barrier anything, and the state before that. */
     private static final class Memory {
         final @Nullable Inst store;
@@ -167,7 +169,8 @@ final class Redundancies {
         Memory common = null;
         for (Edge edge : block.predecessors()) {
             Memory incoming = atEnd[edge.source().id()];
-            if (incoming == null || edge.isCatch() || (common != null && common != incoming)) {
+            // A load kept across a switch would have to be let go of in every case that does not repeat it.
+            if (incoming == null || edge.isCatch() || edge.source().edges().size() > WIDE_SWITCH || (common != null && common != incoming)) {
                 return new Memory(null, null);
             }
             common = incoming;

@@ -65,6 +65,10 @@ public final class LowerSwitch implements Pass {
             if (!isSwitch && chain.size() < MIN_CHAIN) {
                 continue;
             }
+            // A huge method is split for speed, and its dispatch is what runs most.
+            if (isSwitch && function.inputSize() > Policy.HOTSPOT_LIMIT && block.terminator().cases().size() > LARGE) {
+                continue;
+            }
             loops = loops == null ? new Loops(function) : loops;
             int budget = loops.depth(block) > 0 ? BRANCHES_IN_LOOP : context.policy().forSize() ? BRANCHES_FOR_SIZE : BRANCHES;
             int after = i + Math.max(1, chain.size());

@@ -17,14 +17,17 @@ import org.jspecify.annotations.Nullable;
  * function for the time that their calls add to it.
  */
 final class Chooser {
-    private record Candidate(int start, int end, double gain, double score, int rejections) {}
+    private record Candidate(int start, int end, double gain, double traffic, double score, int rejections) {}
 
     /** The calls in one run of the function that any helper is charged, so that among cold regions the larger wins. */
     private static final double STANDING_CALLS = 0.5;
     /** A function that is called often would allocate as often, so a first carrier has to be much the better choice. */
-    private static final double CARRIER_PENALTY = 8;
+    private static final double CARRIER_PENALTY = 32;
     /** The share of the function's time that one optional call may add. */
     private static final double CHEAP = Double.parseDouble(System.getProperty("cheap", "0.1"));
+
+    /** C2 stops inlining once a method and its inlined callees reach 8,000 bytes, so pieces should leave it room. */
+    static final int PIECE = 3000;
 
     private static final int MAX_REJECTIONS = 8;
     private static final int STARTS_PER_FUNCTION = 1024;
@@ -39,18 +42,19 @@ final class Chooser {
     private final PriorityQueue<Candidate> queue = new PriorityQueue<>(
             (a, b) -> a.score != b.score ? Double.compare(b.score, a.score) : Integer.compare(a.start, b.start));
     private final boolean hasCarriers;
+    private final double totalWork;
     private double totalBytes;
-    private double totalWork;
+    private double traffic;
 
     Chooser(Sequence sequence, Survey survey, Wish wish, Extractor extractor) {
         this.sequence = sequence;
         this.survey = survey;
         this.wish = wish;
         window = new Window(sequence, survey);
+        totalWork = sequence.work();
         hasCarriers = extractor.hasCarriers();
         for (Block block : sequence.blocks) {
             totalBytes += sequence.bytes[block.id()];
-            totalWork += sequence.bytes[block.id()] * sequence.frequency[block.id()];
             Obstacle pin = survey.pinning(block);
             if (pin != null) {
                 unavailable.set(sequence.position[block.id()]);
@@ -63,7 +67,8 @@ final class Chooser {
     List<List<Block>> choose(int excess) {
         offerStarts();
         List<Candidate> chosen = new ArrayList<>();
-        for (double gained = 0; gained < excess && !queue.isEmpty(); ) {
+        double gained = 0;
+        while (gained < excess && !queue.isEmpty()) {
             Candidate best = queue.remove();
             int blocked = unavailable.nextSetBit(best.start);
             if (blocked >= 0 && blocked < best.end) {
@@ -71,6 +76,7 @@ final class Chooser {
             } else if (isAllowed(best)) {
                 chosen.add(best);
                 gained += best.gain;
+                traffic += best.traffic;
                 unavailable.set(best.start, best.end);
                 offer(best.end, sequence.blocks.size(), 0);
             } else if (best.rejections < MAX_REJECTIONS) {
@@ -84,6 +90,11 @@ final class Chooser {
             regions.add(blocksOf(candidate));
         }
         return regions;
+    }
+
+    /** Would moving values through the carriers take longer than the function's own work? */
+    boolean isSwampedByTraffic() {
+        return traffic > totalWork;
     }
 
     /** What stood in the way most often. */
@@ -148,7 +159,7 @@ final class Chooser {
                 double gain = window.bytes - window.callBytes * Math.max(1, sequence.scale);
                 double score = gain < wish.leastGain() ? 0 : score(gain, start);
                 if (score > (best == null ? 0 : best.score)) {
-                    best = new Candidate(start, end, gain, score, rejections);
+                    best = new Candidate(start, end, gain, window.traffic * window.timesEntered, score, rejections);
                 }
             }
         }
@@ -166,7 +177,9 @@ final class Chooser {
                     case CHEAP -> !allocates && calls * window.callTime <= CHEAP * totalWork;
                     case LOOPS -> window.holdsLoop && sequence.startsOutermostLoop(start) && calls < 2;
                 };
-        return wanted ? gain / ((calls + STANDING_CALLS) * window.callTime * (allocates ? CARRIER_PENALTY : 1)) : 0;
+        double bulk = Math.max(1, (double) window.helperBytes / PIECE);
+        double cost = (calls + STANDING_CALLS) * window.callTime * bulk * bulk * (allocates ? CARRIER_PENALTY : 1);
+        return wanted ? gain / cost : 0;
     }
 
     private boolean isAllowed(Candidate candidate) {

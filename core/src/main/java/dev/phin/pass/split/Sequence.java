@@ -53,6 +53,7 @@ final class Sequence {
     private final boolean[] doomed;
     private final double[] weightOut;
     private final double[] timesEntered;
+    private final double[] loopBytes;
 
     /** The estimates are scaled to add up to the function's true size. */
     Sequence(Function function, Survey survey, int size, int cap) {
@@ -66,6 +67,7 @@ final class Sequence {
         doomed = new boolean[limit];
         weightOut = new double[limit];
         timesEntered = new double[limit];
+        loopBytes = new double[limit];
         lastUse = new int[function.valueLimit()];
         int[] dominated = dominatedBytes(function, survey.dominators());
         scale = (double) size / Math.max(1, dominated[function.entry().id()]);
@@ -91,6 +93,41 @@ final class Sequence {
     /** How often a block is reached other than by another round of its own loop. */
     double timesEntered(Block block) {
         return timesEntered[block.id()];
+    }
+
+    /** The bytes of code that one run of the function executes. */
+    double work() {
+        double work = 0;
+        for (Block block : blocks) {
+            Inst last = block.terminator();
+            double table = last.op() == Op.SWITCH ? scale * (Prices.of(last) - Prices.ofSwitch(0, 0)) : 0;
+            work += (bytes[block.id()] - table) * frequency[block.id()];
+        }
+        return work;
+    }
+
+    /** The blocks whose innermost loop has more than that many bytes. */
+    List<Block> blocksOfLoopsOver(int size) {
+        List<Block> found = new ArrayList<>();
+        for (Block block : blocks) {
+            Block loop = loops.innermost(block);
+            if (loop != null && loopBytes[loop.id()] > size) {
+                found.add(block);
+            }
+        }
+        return found;
+    }
+
+    int mostLivePrimitives() {
+        int most = 0;
+        for (Block block : blocks) {
+            int live = block.params().size();
+            for (Value value : survey.liveness().liveIn(block)) {
+                live += value.type().isPrimitive() ? 1 : 0;
+            }
+            most = Math.max(most, live);
+        }
+        return most;
     }
 
     boolean startsOutermostLoop(int start) {
@@ -243,7 +280,6 @@ final class Sequence {
     }
 
     private void estimateFrequencies(int cap) {
-        double[] loopBytes = new double[position.length];
         for (int i = blocks.size() - 1; i >= 0; i--) {
             Block block = blocks.get(i);
             doomed[block.id()] = block.terminator().op() != Op.RETURN;

@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  * ordinary code, and may move those too. When a round gains nothing, the next asks for less.
  */
 final class Splitter {
-    /** C2 stops inlining once a method and its inlined callees reach 8,000 bytes, so pieces should leave it room. */
-    private static final int PIECE = Integer.getInteger("piece", 3000);
-
     private static final int ROOMY_ROOT = Integer.getInteger("root", 4000);
 
     private static final int LEAST_GAIN = 4;
+
+    /** So many live values fill a helper with the code that passes them. */
+    private static final int CROWD = 100;
 
     private final Function function;
     private final Policy policy;
@@ -32,6 +32,8 @@ final class Splitter {
     private final int limit;
     private int size;
     private int oversizedHelpers;
+    private boolean housedLoops;
+    private boolean housedAll;
     private @Nullable Obstacle obstacle;
 
     Splitter(Function function, Policy policy) {
@@ -52,19 +54,19 @@ final class Splitter {
         if (obstacle != null) {
             return 0;
         }
-        int piece = Math.min(PIECE, limit * 7 / 8);
+        int piece = Math.min(Chooser.PIECE, limit * 7 / 8);
         int large = limit * 7 / 8;
         if (function.isClassInitializer() && size > limit) {
             shrink(new Wish(0, large, LEAST_GAIN, Wish.Scope.LOOPS));
         }
         if (size > required()) {
-            shrink(new Wish(limit, piece, Math.max(LEAST_GAIN, piece / 6), Wish.Scope.ANY));
+            shrink(new Wish(limit, large, Math.max(LEAST_GAIN, piece / 6), Wish.Scope.ANY));
             shrink(new Wish(required(), large, Math.max(LEAST_GAIN, piece / 24), Wish.Scope.ANY));
-            shrink(new Wish(required(), large, LEAST_GAIN, Wish.Scope.ANY));
+            shrink(new Wish(required(), large, Math.max(LEAST_GAIN, piece / 200), Wish.Scope.ANY));
         }
         int fitting = helpers.size();
         // Helpers over the limit are better than nothing while HotSpot would compile them, or the class is unwritable.
-        for (int cap = limit * 5 / 4; cap < size * 3 / 4 && cap <= (size > Policy.MAX_CODE ? Policy.MAX_CODE / 2 : PIECE); cap += cap / 2 + 1) {
+        for (int cap = limit * 5 / 4; cap < size * 3 / 4 && cap <= (size > Policy.MAX_CODE ? Policy.MAX_CODE / 2 : Chooser.PIECE); cap += cap / 2 + 1) {
             shrink(new Wish(Math.max(required(), cap), cap, LEAST_GAIN, Wish.Scope.ANY));
         }
         if (!function.isClassInitializer() && function.origin() == null && size <= limit) {
@@ -100,14 +102,20 @@ final class Splitter {
             if (wish.scope() == Wish.Scope.LOOPS && runsOnce()) {
                 return;
             }
-            if (wish.scope() == Wish.Scope.ANY && SwitchRanges.divide(function, limit / Integer.getInteger("table", 4), wish.cap())) {
+            if (wish.scope() == Wish.Scope.ANY && SwitchRanges.divide(function, limit / 2, Math.min(wish.cap(), Chooser.PIECE))) {
                 size = measure(function);
             }
             Cuts.cut(function, extractor, wish.cap());
             Survey survey = extractor.survey();
-            Chooser chooser = new Chooser(new Sequence(function, survey, size, wish.cap()), survey, wish, extractor);
+            Sequence sequence = new Sequence(function, survey, size, wish.cap());
+            Chooser chooser = new Chooser(sequence, survey, wish, extractor);
             List<List<Block>> regions = chooser.choose(size - wish.goal());
             obstacle = chooser.mainObstacle();
+            if (wish.scope() == Wish.Scope.ANY && relieve(sequence, chooser.isSwampedByTraffic(), regions.isEmpty())) {
+                size = measure(function);
+                before = Integer.MAX_VALUE;
+                continue;
+            }
             if (regions.isEmpty()) {
                 Cleanup.run(function);
                 return;
@@ -115,6 +123,22 @@ final class Splitter {
             helpers.addAll(extractor.extract(regions, survey));
             size = measure(function);
         }
+    }
+
+    /** Moves variables into the carriers when passing them costs too much. Returns whether the round must start over. */
+    private boolean relieve(Sequence sequence, boolean swamped, boolean stuck) {
+        boolean crowded = (swamped || stuck) && sequence.mostLivePrimitives() > CROWD;
+        if (!housedLoops && (swamped || crowded)) {
+            housedLoops = true;
+            extractor.houseVariables(sequence.blocksOfLoopsOver(limit / 2));
+            return true;
+        }
+        if (!housedAll && crowded) {
+            housedAll = true;
+            extractor.houseAllVariables();
+            return true;
+        }
+        return false;
     }
 
     /** Sizes are estimates until a helper exists, so one that was meant to fit may need splitting itself. */

@@ -67,6 +67,9 @@ final class Window {
     // What price() finds.
     int callBytes;
     int helperBytes;
+    /** The bytes of code, on both sides, that go to filling and reading cells. */
+    int traffic;
+
     double callTime;
     boolean needsCarrier;
 
@@ -162,6 +165,7 @@ final class Window {
         int spilled = Math.max(0, inputs - PARAMETERS);
         needsCarrier = inCells || spilled > 0;
         int transfer = 5 * spilled + (inCells ? 6 * results + 3 : isPacked ? 7 : 0);
+        traffic = needsCarrier ? 10 * spilled + 12 * Math.min(results, outputs + mostAtOneExit) : 0;
         int dispatch = exits <= 1 ? 0 : exits == 2 ? 6 : 16 + 6 * exits;
         callBytes = 4 + 2 * inputs + transfer + dispatch + 2 * results + (inCells ? 8 * references : 0);
         callBytes += starts > 1 ? 4 * sideEntries : 0;

@@ -40,6 +40,9 @@ final class Boundary {
     final @Nullable Obstacle obstacle;
 
     private final Survey survey;
+    /** The values from outside that the caller must not hold during the call. */
+    private final Set<Value> letGo = new LinkedHashSet<>();
+
     private final Map<Value, Exit.Output> directOutputs = new HashMap<>();
     private final Map<Variable, Exit.Output> mergedOutputs = new HashMap<>();
 
@@ -55,11 +58,11 @@ final class Boundary {
     boolean dependsOn(Set<Block> blocks) {
         List<Value> needed = new ArrayList<>(self == null ? List.of() : List.of(self));
         for (Cover.Catch handler : cover.catches) {
-            if (blocks.contains(handler.like().target())) {
+            if (blocks.contains(handler.landing())) {
                 return true;
             }
             needed.addAll(handler.arguments());
-            needed.addAll(survey.liveness.liveIn(handler.like().target()));
+            needed.addAll(survey.liveness.liveIn(handler.landing()));
         }
         for (Value value : needed) {
             boolean moves = !(value instanceof Literal) && blocks.contains(value.block());
@@ -74,6 +77,10 @@ final class Boundary {
         Obstacle found = checkBlocks();
         if (found != null || (found = checkEntries()) != null || (found = cover.find()) != null) {
             return found;
+        }
+        findReleases();
+        if (!cover.park(letGo)) {
+            return Obstacle.RELEASE;
         }
         findExits();
         for (Exit exit : exits) {
@@ -198,7 +205,8 @@ final class Boundary {
                 return null;
             }
         }
-        return first;
+        // What the helper lets go of, the caller must not keep, so the helper hands it back where it is still needed.
+        return letGo.contains(first) ? null : first;
     }
 
     private void addDirect(Value value, Exit exit) {
@@ -228,6 +236,7 @@ final class Boundary {
     }
 
     private void findInputs() {
+        inputs.addAll(cover.parked);
         Set<Block> starts = new HashSet<>();
         for (Edge entry : region.entries) {
             if (starts.add(entry.target())) {
@@ -236,11 +245,7 @@ final class Boundary {
         }
         for (Block block : region.blocks) {
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {
-                if (inst.op() == Op.RELEASE) {
-                    if (!region.defines(inst.operand(0))) {
-                        releases.add(inst);
-                    }
-                } else if (inst.op() != Op.RETURN) {
+                if (inst.op() != Op.RELEASE && inst.op() != Op.RETURN) {
                     addInputs(inst.operands());
                 }
             }
@@ -266,32 +271,34 @@ final class Boundary {
         }
     }
 
-    /** Would the caller hold on to an object while the helper, having let go of it, goes on to a call or a loop? */
-    private boolean retainsReleased() {
+    /** Finds the releases of values from outside, and those after which the helper goes on to a call or a loop. */
+    private void findReleases() {
         Set<Block> leadToWork = null;
-        for (Inst release : releases) {
-            if (isNeededAfter(release.operand(0))) {
-                leadToWork = leadToWork == null ? blocksLeadingToWork() : leadToWork;
-                if (isWork(release, leadToWork)) {
-                    return true;
+        for (Block block : region.blocks) {
+            for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+                if (inst.op() == Op.RELEASE && !region.defines(inst.operand(0))) {
+                    releases.add(inst);
+                    leadToWork = leadToWork == null ? blocksLeadingToWork() : leadToWork;
+                    if (!(inst.operand(0) instanceof Literal) && isWork(inst, leadToWork)) {
+                        letGo.add(inst.operand(0));
+                    }
                 }
             }
         }
-        return false;
     }
 
-    private boolean isNeededAfter(Value value) {
-        if (value instanceof Literal) {
-            return false;
-        }
-        for (Exit exit : exits) {
-            if (exit.agreed.contains(value) || (exit.target != null && isNeededAt(value, exit.target))) {
-                return true;
+    /** Would the caller still hold an object that the helper lets go of? */
+    private boolean retainsReleased() {
+        for (Value value : letGo) {
+            for (Exit exit : exits) {
+                if (exit.target != null && isNeededAt(value, exit.target)) {
+                    return true;
+                }
             }
-        }
-        for (Cover.Catch handler : cover.catches) {
-            if (handler.arguments().contains(value) || isNeededAt(value, handler.like().target())) {
-                return true;
+            for (Cover.Catch handler : cover.catches) {
+                if (isNeededAt(value, handler.landing())) {
+                    return true;
+                }
             }
         }
         return false;

@@ -102,7 +102,9 @@ final class Call {
         Op op = boundary.self == null ? Op.INVOKE_STATIC : Op.INVOKE_SPECIAL;
         Member member = helper.owner().memberOf(helper);
         Inst result = code.add(op, convention.result, member, arguments().toArray(new Value[0]));
-        code.cover(boundary.cover.catches);
+        if (!gate.function().hasMonitors()) {
+            code.cover(catchesOfCall());
+        }
         resume(result, code);
         for (Exit.Output output : boundary.outputs) {
             if (output.isDirect) {
@@ -111,6 +113,32 @@ final class Call {
         }
         new Callee(helper, this, carriers).build();
         return helper;
+    }
+
+    private List<Cover.Catch> catchesOfCall() {
+        List<Cover.Catch> catches = new ArrayList<>();
+        for (Cover.Catch handler : boundary.cover.catches) {
+            catches.add(boundary.cover.needsParked(handler) ? fetchingParked(handler) : handler);
+        }
+        return catches;
+    }
+
+    /** A landing block that takes the parked arguments out of the carrier and goes on to the handler. */
+    private Cover.Catch fetchingParked(Cover.Catch handler) {
+        Block landing = gate.function().addBlockAfter(gate);
+        Emitter code = emitter(landing);
+        Inst caught = code.add(Op.CAUGHT, Objects.requireNonNull(handler.landing().first()).type(), null);
+        Map<Value, Value> fetched = new HashMap<>();
+        for (Value parked : boundary.cover.parked) {
+            fetched.put(parked, read(Objects.requireNonNull(convention.inputs.get(parked)), parked.type(), caught, code));
+        }
+        List<Value> arguments = new ArrayList<>();
+        for (Value argument : handler.arguments()) {
+            arguments.add(fetched.getOrDefault(argument, argument));
+        }
+        arguments.add(caught);
+        landing.jump(handler.landing().edge(0).target(), arguments.toArray(new Value[0]));
+        return new Cover.Catch(handler.type(), landing, List.of(), handler.annotations());
     }
 
     private Function declareHelper(Helpers declarer) {

@@ -134,6 +134,8 @@ final class Convention {
 
     private void placeInputs() {
         int count = boundary.self == null ? 0 : 1;
+        // The helper reads its inputs before it writes anything, so they may share cells with the outputs.
+        Map<Element, Integer> used = new EnumMap<>(Element.class);
         for (Value input : boundary.inputs) {
             Type type = input.type();
             Obstacle confined = survey.confining(input);
@@ -141,15 +143,18 @@ final class Convention {
                 obstacle = confined;
                 return;
             }
+            if (boundary.cover.parked.contains(input) && type.kind() != Type.Kind.NULL) {
+                inputs.put(input, cell(type, survey.passage.fromObject(input), used));
+                continue;
+            }
             Type declared = survey.passage.declared(type);
             boolean cast = !declared.equals(type) && needsCast(survey.passage.fromObject(input));
             boolean travels = type.kind() != Type.Kind.NULL;
             inputs.put(input, new Place(travels ? Way.PARAMETER : Way.NOWHERE, declared, 0, cast));
             count += travels ? 1 : 0;
         }
-        // The helper reads its inputs before it writes anything, so they may share cells with the outputs.
-        Map<Element, Integer> used = new EnumMap<>(Element.class);
         List<Value> all = new ArrayList<>(boundary.inputs);
+        all.removeAll(boundary.cover.parked);
         for (Element kind : Carriers.KINDS) {
             for (int i = all.size() - 1; i >= 0 && count + cells.size() > MAX_PARAMETERS; i--) {
                 Value input = all.get(i);

@@ -6,10 +6,13 @@ import dev.phin.ir.Inst;
 import dev.phin.ir.Param;
 import dev.phin.ir.Value;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +24,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Cover {
     /** A catch edge of the call. */
-    record Catch(Edge like, List<Value> arguments) {}
+    record Catch(@Nullable String type, Block landing, List<Value> arguments, @Nullable Object annotations) {}
 
     final List<Catch> catches = new ArrayList<>();
+
+    /**
+     * Arguments that the caller must not hold during the call. They wait in a carrier, from which either the helper
+     * takes them, or the handler if the helper never starts.
+     */
+    final Set<Value> parked = new LinkedHashSet<>();
 
     private final Region region;
     private final Survey survey;
@@ -51,8 +60,36 @@ final class Cover {
             take(previous, false);
         }
         // HotSpot compiles no method in which a call under a lock lacks a handler for everything.
-        boolean catchesAll = !catches.isEmpty() && last(catches).like.catchType() == null;
+        boolean catchesAll = !catches.isEmpty() && last(catches).type == null;
         return locked && !catchesAll ? Obstacle.LOCKS : null;
+    }
+
+    /** Parks those of the values that are arguments. Returns false if that cannot be done. */
+    boolean park(Set<Value> values) {
+        for (Catch handler : catches) {
+            for (Value argument : handler.arguments) {
+                if (values.contains(argument)) {
+                    parked.add(argument);
+                    if (survey.function.hasMonitors() || !isEnteredFromRegion(handler.landing)) {
+                        return false;
+                    }
+                }
+            }
+        }
+        return !parked.contains(survey.receiver.at(region.start()));
+    }
+
+    boolean needsParked(Catch handler) {
+        return !parked.isEmpty() && !Collections.disjoint(parked, handler.arguments);
+    }
+
+    private boolean isEnteredFromRegion(Block landing) {
+        for (Edge edge : landing.predecessors()) {
+            if (region.contains(edge.source())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** How many of a block's catch edges, counted from the first, must stay in the helper. */
@@ -206,7 +243,7 @@ final class Cover {
                 }
                 arguments.add(value);
             }
-            taken.add(new Catch(edge, arguments));
+            taken.add(new Catch(edge.catchType(), edge.target(), arguments, edge.annotations()));
         }
         catches.addAll(taken);
         return true;
@@ -250,8 +287,8 @@ final class Cover {
         return a.target() == b.target() && Objects.equals(a.catchType(), b.catchType());
     }
 
-    private static boolean matches(Edge edge, Catch handler) {
-        boolean same = isSameHandler(edge, handler.like);
+    private boolean matches(Edge edge, Catch handler) {
+        boolean same = edge.target() == handler.landing && Objects.equals(edge.catchType(), handler.type) && !needsParked(handler);
         for (int i = 0; same && i < edge.argumentCount(); i++) {
             same = edge.argument(i).sameAs(handler.arguments.get(i));
         }

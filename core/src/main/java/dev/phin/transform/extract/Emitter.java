@@ -2,7 +2,6 @@ package dev.phin.transform.extract;
 
 import dev.phin.ir.Block;
 import dev.phin.ir.Constant;
-import dev.phin.ir.Edge;
 import dev.phin.ir.Effects;
 import dev.phin.ir.Element;
 import dev.phin.ir.Inst;
@@ -61,16 +60,15 @@ final class Emitter {
         return inst;
     }
 
-    /** Gives the last instruction these catch edges, unless it has some. */
+    /** Gives the last instruction these catch edges. */
     void cover(List<Cover.Catch> handlers) {
         Inst last = block.last();
         if (handlers.isEmpty() || last == null) {
             return;
         }
         for (Cover.Catch handler : handlers) {
-            Edge like = handler.like();
-            block.addCatch(like.catchType(), like.target(), handler.arguments().toArray(new Value[0]))
-                    .setAnnotations(like.annotations());
+            block.addCatch(handler.type(), handler.landing(), handler.arguments().toArray(new Value[0]))
+                    .setAnnotations(handler.annotations());
         }
         if (!last.op().isTerminator()) {
             Block next = block.function().addBlockAfter(block);

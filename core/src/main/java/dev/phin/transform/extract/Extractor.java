@@ -103,6 +103,21 @@ public final class Extractor {
         return helpers;
     }
 
+    /** Keeps the primitive variables that are merged in these blocks in the carriers, so that no call passes them. */
+    public void houseVariables(List<Block> blocks) {
+        if (!function.hasMonitors()) { // under a lock each access would need a handler
+            Residents.house(function, blocks, carriers);
+        }
+    }
+
+    /** The same for each primitive variable that outlives the block that sets it. */
+    public void houseAllVariables() {
+        if (!function.hasMonitors()) {
+            Residents.exposeAssignments(function);
+            Residents.house(function, function.blocks(), carriers);
+        }
+    }
+
     /** Allocates the carriers only on the paths that need them. */
     public void finish() {
         carriers.settle();
