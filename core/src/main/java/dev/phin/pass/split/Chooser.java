@@ -24,7 +24,7 @@ final class Chooser {
     /** A function that is called often would allocate as often, so a first carrier has to be much the better choice. */
     private static final double CARRIER_PENALTY = 32;
     /** The share of the function's time that one optional call may add. */
-    private static final double CHEAP = Double.parseDouble(System.getProperty("cheap", "0.1"));
+    private static final double CHEAP = 0.1;
 
     /** C2 stops inlining once a method and its inlined callees reach 8,000 bytes, so pieces should leave it room. */
     static final int PIECE = 3000;
@@ -45,6 +45,7 @@ final class Chooser {
     private final double totalWork;
     private double totalBytes;
     private double traffic;
+    private boolean fallsShort;
 
     Chooser(Sequence sequence, Survey survey, Wish wish, Extractor extractor) {
         this.sequence = sequence;
@@ -84,12 +85,18 @@ final class Chooser {
                 offer(best.start, best.end - Math.max(1, length * best.rejections / MAX_REJECTIONS), best.rejections + 1);
             }
         }
+        fallsShort = gained < excess / 2.0;
         chosen.sort(Comparator.comparingInt(Candidate::start));
         List<List<Block>> regions = new ArrayList<>();
         for (Candidate candidate : chosen) {
             regions.add(blocksOf(candidate));
         }
         return regions;
+    }
+
+    /** Did the regions gain less than half of what was asked? */
+    boolean fallsShort() {
+        return fallsShort;
     }
 
     /** Would moving values through the carriers take longer than the function's own work? */

@@ -106,11 +106,14 @@ final class Sequence {
         return work;
     }
 
-    /** The blocks whose innermost loop has more than that many bytes. */
+    /** The blocks of the loops with more than that many bytes, without those of the small, orderly loops in them. */
     List<Block> blocksOfLoopsOver(int size) {
         List<Block> found = new ArrayList<>();
         for (Block block : blocks) {
             Block loop = loops.innermost(block);
+            while (loop != null && loopBytes[loop.id()] <= size && loops.isIrreducible(loop)) {
+                loop = loops.parent(loop);
+            }
             if (loop != null && loopBytes[loop.id()] > size) {
                 found.add(block);
             }

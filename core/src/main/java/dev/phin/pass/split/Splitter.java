@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * ordinary code, and may move those too. When a round gains nothing, the next asks for less.
  */
 final class Splitter {
-    private static final int ROOMY_ROOT = Integer.getInteger("root", 4000);
+    /** Once a function is split anyway, it is brought down to this where that is cheap, to leave room for inlining. */
+    private static final int ROOMY_ROOT = 4000;
 
     private static final int LEAST_GAIN = 4;
 
@@ -111,7 +112,7 @@ final class Splitter {
             Chooser chooser = new Chooser(sequence, survey, wish, extractor);
             List<List<Block>> regions = chooser.choose(size - wish.goal());
             obstacle = chooser.mainObstacle();
-            if (wish.scope() == Wish.Scope.ANY && relieve(sequence, chooser.isSwampedByTraffic(), regions.isEmpty())) {
+            if (wish.scope() == Wish.Scope.ANY && relieve(sequence, chooser.isSwampedByTraffic(), chooser.fallsShort())) {
                 size = measure(function);
                 before = Integer.MAX_VALUE;
                 continue;
@@ -146,16 +147,12 @@ final class Splitter {
         int added = 0;
         for (int i = 0; i < helpers.size(); i++) {
             Splitter inner = new Splitter(helpers.get(i), policy);
-            if (inner.size > limit && i < fitting && inner.size < limit * 4 && depthAllows()) {
+            if (inner.size > limit && i < fitting && function.origin() == null) {
                 added += inner.run();
             }
             oversizedHelpers += inner.oversizedHelpers + (inner.size > limit ? 1 : 0);
         }
         return added;
-    }
-
-    private boolean depthAllows() {
-        return function.origin() == null;
     }
 
     private int measure(Function measured) {

@@ -236,11 +236,9 @@ final class Call {
     private void noteReleases(Value input, Survey survey) {
         boolean before = input.variable() == null && !(input instanceof Param param && param.block().isEntry());
         boolean ever = before;
-        for (Use use = input.firstUse(); use != null; use = use.next()) {
-            if (use.isRelease()) {
-                ever = true;
-                before |= survey.dominators.dominates(use.user().block(), gate);
-            }
+        for (Block block : survey.releasing(input)) {
+            ever = true;
+            before |= survey.dominators.dominates(block, gate);
         }
         if (before) {
             releasedBefore.add(input);
@@ -250,11 +248,16 @@ final class Call {
         }
     }
 
+    /** The line at which the region starts, or else its first line of any. */
     private int firstLine() {
-        int first = Emitter.lineFrom(start.terminator());
-        for (int i = 0; first == Inst.NO_LINE && i < boundary.region.blocks.size(); i++) {
-            first = Emitter.lineFrom(Objects.requireNonNull(boundary.region.blocks.get(i).first()));
+        List<Block> blocks = new ArrayList<>(List.of(start.edge(0).target()));
+        blocks.addAll(boundary.region.blocks);
+        for (Block block : blocks) {
+            int first = Emitter.firstLine(block);
+            if (first != Inst.NO_LINE) {
+                return first;
+            }
         }
-        return first;
+        return Inst.NO_LINE;
     }
 }

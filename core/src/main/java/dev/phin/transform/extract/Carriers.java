@@ -113,7 +113,7 @@ final class Carriers {
             if (home != null && !home.isEntry() && locks.areStructured()) {
                 array.moveBefore(Objects.requireNonNull(home.first()));
             }
-            array.atLine(Emitter.lineFrom(array));
+            array.atLine(Emitter.firstLine(array.block()));
         }
     }
 

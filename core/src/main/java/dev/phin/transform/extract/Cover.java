@@ -49,15 +49,19 @@ final class Cover {
     @Nullable
     Obstacle find() {
         boolean locked = survey.locks.held(region.start()).depth() > 0;
+        if (!survey.hasHandlers) {
+            return locked ? Obstacle.LOCKS : null;
+        }
         List<Edge> shared = sharedByThrowers();
         around = reachable(shared == null ? aroundQuietRegion(locked) : shared);
         if (!around.isEmpty() && !takeFromNextThrower()) {
             Block previous = previousThrower();
-            if (previous == null) {
+            if (previous != null) {
+                // If it lacks the handlers, their range starts with the region, and the call may as well fail before it.
+                take(previous, false);
+            } else if (!Passage.isUnwritable(survey.function)) {
                 return Obstacle.HANDLER;
             }
-            // If it lacks the handlers, their range starts with the region, and the call may as well fail before it.
-            take(previous, false);
         }
         // HotSpot compiles no method in which a call under a lock lacks a handler for everything.
         boolean catchesAll = !catches.isEmpty() && last(catches).type == null;
@@ -259,20 +263,25 @@ final class Cover {
                 if (param.block() == region.start()) {
                     return value;
                 }
-            } else if (value instanceof Inst inst && isUpdate(inst)) {
-                value = inst.operand(0);
             } else {
-                return null;
+                return holderAtStart(value);
             }
         }
         return value;
     }
 
-    private static boolean isUpdate(Inst inst) {
-        return inst.variable() != null
-                && inst.operandCount() > 0
-                && inst.operand(0).variable() == inst.variable()
-                && inst.operand(0).type().equals(inst.type());
+    /** The one value live at the start that stands for the same variable, if there is one. */
+    private @Nullable Value holderAtStart(Value later) {
+        List<Value> live = new ArrayList<>(survey.liveness.liveIn(region.start()));
+        live.addAll(region.start().params());
+        live.removeIf(value -> value.variable() != later.variable() || !value.type().equals(later.type()));
+        if (later.variable() == null || live.size() != 1) {
+            return null;
+        }
+        Value holder = live.get(0);
+        return holder instanceof Param param && param.block() == region.start()
+                ? region.entries.get(0).argument(param.index())
+                : holder;
     }
 
     private static List<Edge> commonEnd(List<Edge> a, List<Edge> b) {

@@ -10,11 +10,9 @@ import dev.phin.ir.Op;
 import dev.phin.ir.Payload;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the straight-line code on either side of a call. */
@@ -34,15 +32,11 @@ final class Emitter {
         this.catches = catches;
     }
 
-    /** The first line along the code from an instruction on. */
-    static int lineFrom(Inst start) {
-        Set<Block> seen = new HashSet<>();
-        for (Inst inst = start; inst != null; ) {
+    static int firstLine(Block block) {
+        for (Inst inst = block.first(); inst != null; inst = inst.next()) {
             if (inst.line() != Inst.NO_LINE) {
                 return inst.line();
             }
-            Block at = inst.block();
-            inst = inst.next() != null || at.edges().isEmpty() || !seen.add(at) ? inst.next() : at.edge(0).target().first();
         }
         return Inst.NO_LINE;
     }

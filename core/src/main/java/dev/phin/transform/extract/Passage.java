@@ -45,8 +45,13 @@ final class Passage {
 
     Passage(Function function) {
         owner = function.owner();
-        trusting = Objects.requireNonNullElse(function.origin(), function).inputSize() > MAX_CODE;
+        trusting = isUnwritable(function);
         hierarchy = owner.hierarchy();
+    }
+
+    /** Does it come from a generator, and could no class file hold it? */
+    static boolean isUnwritable(Function function) {
+        return Objects.requireNonNullElse(function.origin(), function).inputSize() > MAX_CODE;
     }
 
     /** The type by which a descriptor takes it. */

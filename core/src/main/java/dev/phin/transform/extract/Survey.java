@@ -10,7 +10,10 @@ import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Op;
 import dev.phin.ir.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Says which regions of a function could be extracted. Like any analysis, it holds until the function changes. */
@@ -25,7 +28,9 @@ public final class Survey {
     final Liveness liveness;
     final Locks locks;
     final Receiver receiver;
+    final boolean hasHandlers;
     private final Pins pins;
+    private final Map<Value, List<Block>> releases = new HashMap<>();
 
     Survey(Function function, Pins pins, Passage passage, Carriers carriers) {
         this.function = function;
@@ -36,6 +41,16 @@ public final class Survey {
         liveness = new Liveness(function);
         locks = new Locks(function);
         receiver = new Receiver(function, dominators);
+        boolean anyHandler = false;
+        for (Block block : function.blocks()) {
+            anyHandler |= block.isLanding();
+            for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+                if (inst.op() == Op.RELEASE) {
+                    releases.computeIfAbsent(inst.operand(0), unused -> new ArrayList<>(1)).add(block);
+                }
+            }
+        }
+        hasHandlers = anyHandler;
     }
 
     public Dominators dominators() {
@@ -79,6 +94,11 @@ public final class Survey {
     /** Why the value can neither enter nor leave a helper, or null. */
     public @Nullable Obstacle confining(Value value) {
         return passage.canPass(value) ? null : value.type().isUninitialized() ? Obstacle.UNINITIALIZED : Obstacle.TYPE;
+    }
+
+    /** The blocks that let go of a value. */
+    List<Block> releasing(Value value) {
+        return releases.getOrDefault(value, List.of());
     }
 
     /** Can it throw anything that the input could? The code that passes values around a call cannot. */
