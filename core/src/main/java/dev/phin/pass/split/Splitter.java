@@ -66,8 +66,7 @@ final class Splitter {
             shrink(new Wish(required(), large, Math.max(LEAST_GAIN, piece / 200), Wish.Scope.ANY));
         }
         int fitting = helpers.size();
-        // Helpers over the limit are better than nothing while HotSpot would compile them, or the class is unwritable.
-        for (int cap = limit * 5 / 4; cap < size * 3 / 4 && cap <= (size > Policy.MAX_CODE ? Policy.MAX_CODE / 2 : Chooser.PIECE); cap += cap / 2 + 1) {
+        for (int cap = limit * 5 / 4; cap < size * 3 / 4 && cap <= largestHelper(); cap += cap / 2 + 1) {
             shrink(new Wish(Math.max(required(), cap), cap, LEAST_GAIN, Wish.Scope.ANY));
         }
         if (!function.isClassInitializer() && function.origin() == null && size <= limit) {
@@ -87,6 +86,11 @@ final class Splitter {
             return null;
         }
         return obstacle == null ? "too many values are live throughout it" : obstacle.reason();
+    }
+
+    /** A helper a little over the limit beats none if HotSpot compiles it, and any beats a class that cannot be written. */
+    private int largestHelper() {
+        return size > Policy.MAX_CODE ? Policy.MAX_CODE / 2 : Math.min(2 * limit, Policy.HOTSPOT_LIMIT * 7 / 8);
     }
 
     private boolean runsOnce() {
