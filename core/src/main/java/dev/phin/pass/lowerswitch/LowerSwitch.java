@@ -16,6 +16,7 @@ import dev.phin.ir.Value;
 import dev.phin.pass.Context;
 import dev.phin.pass.Costs;
 import dev.phin.pass.Pass;
+import dev.phin.pass.Policy;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Cfg;
 import dev.phin.transform.Cleanup;
