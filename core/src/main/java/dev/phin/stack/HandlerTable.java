@@ -1,7 +1,9 @@
 package dev.phin.stack;
 
 import dev.phin.ir.Effects;
+import dev.phin.ir.Element;
 import dev.phin.ir.Op;
+import dev.phin.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -37,6 +39,9 @@ final class HandlerTable {
     /** The step after a {@code monitorenter}, until an instruction that can throw comes; otherwise -1. */
     private int afterLock = -1;
 
+    /** The last {@code iload} of a slot that has no opcode of its own, or -1. */
+    private int lastIntLoad = -1;
+
     HandlerTable(Frames frames) {
         this.frames = frames;
     }
@@ -62,6 +67,9 @@ final class HandlerTable {
             }
         }
         if (step.kind != Step.Kind.INST) {
+            if (step.kind == Step.Kind.LOAD && step.type.kind() == Type.Kind.INT && step.size() > 1) {
+                lastIntLoad = step.index;
+            }
             return;
         }
         if (step.links.length > 0) {
@@ -98,12 +106,18 @@ final class HandlerTable {
             site.arrive(slots, List.of());
             if (i >= kept) {
                 start = start < step.index && spansChanges(site) ? start : step.index;
-                open.add(new Range(link, start));
+                open.add(new Range(link, Math.min(start, throwsAt(step))));
             }
             open.get(i).end = step.index + 1;
         }
         changes.clear();
         afterLock = -1;
+    }
+
+    /** HotSpot's interpreter fuses an {@code iload} with a {@code caload} after it, and then throws at the former. */
+    private int throwsAt(Step step) {
+        boolean isFused = step.is(Op.ARRAY_LOAD) && step.inst().element() == Element.CHAR && lastIntLoad == step.index - 1;
+        return isFused ? lastIntLoad : step.index;
     }
 
     private boolean continues(Link old, Link link) {

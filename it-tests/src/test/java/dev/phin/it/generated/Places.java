@@ -188,6 +188,8 @@ final class Places {
             body.push(dice.leaf().below(4));
         } else if (form == 3 && counter != null) {
             increment(counter, dice, true);
+        } else if (form == 4) {
+            body.expressions.leaf(Kind.INT, dice);
         } else {
             body.expressions.consume(Kind.INT, dice, depth);
             body.op(ICONST_3, IAND);

@@ -1,5 +1,6 @@
 package dev.phin.it.generated;
 
+import static org.objectweb.asm.Opcodes.CALOAD;
 import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.GETSTATIC;
 import static org.objectweb.asm.Opcodes.IALOAD;
@@ -91,7 +92,13 @@ final class Watch {
             for (AbstractInsnNode insn = wide.start; insn != wide.end; insn = insn.getNext()) {
                 if (canThrow(insn.getOpcode())) {
                     TryCatchBlockNode one = new TryCatchBlockNode(new LabelNode(), new LabelNode(), wide.handler, wide.type);
-                    method.instructions.insertBefore(insn, one.start);
+                    AbstractInsnNode first = insn;
+                    if (insn.getOpcode() == CALOAD) { // the interpreter may throw at an iload ahead of it
+                        do {
+                            first = first.getPrevious();
+                        } while (first.getOpcode() < 0);
+                    }
+                    method.instructions.insertBefore(first.getOpcode() == ILOAD ? first : insn, one.start);
                     method.instructions.insert(insn, one.end);
                     narrow.add(one);
                 }
