@@ -72,7 +72,9 @@ final class Coalescer {
             Variable variable = local.variable;
             if (local.web != null && !local.isParameter && variable != null && variable.isParameter()) {
                 for (Local parameter : method.parameters()) {
-                    if (parameter.variable == variable) {
+                    // The old verifier loads two classes that meet in a slot, and shared returns make new meetings.
+                    if (parameter.variable == variable
+                            && (!method.function.owner().isInferred() || parameter.type.equals(local.type))) {
                         join(parameter.web(), local.web());
                     }
                 }
