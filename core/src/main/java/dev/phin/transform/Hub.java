@@ -126,6 +126,8 @@ public final class Hub {
         }
         if (changed != null) {
             rescueReleases(changed);
+            // One hub can make a value live where another has just cut it off from its definition.
+            SsaRepair.restoreDominance(changed);
         }
     }
 
@@ -213,7 +215,9 @@ public final class Hub {
         }
         Map<Value, Param> carried = new HashMap<>();
         for (Value value : needed) {
-            if (!dominators.isAvailable(value, common) || value == common.thrower()) {
+            boolean isOnAllEdges = value instanceof Literal
+                    || (value.block() == common ? value != common.thrower() : liveness.isLiveIn(value, common));
+            if (!isOnAllEdges) {
                 Param param = hub.addParamLike(value);
                 carried.put(value, param);
                 repairs.computeIfAbsent(value, SsaRepair::new).define(hub, param);

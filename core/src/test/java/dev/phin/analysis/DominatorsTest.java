@@ -65,7 +65,7 @@ class DominatorsTest {
         assertThat(new Dominators(function).position(last)).isEqualTo(100_000);
     }
 
-    private static Function randomGraph(Random random) {
+    static Function randomGraph(Random random) {
         Function function = emptyFunction();
         for (int i = 1 + random.nextInt(24); i > 0; i--) {
             function.addBlock();

@@ -43,7 +43,7 @@ final class Cuts {
             boolean pinned = inst.op() == Op.CAUGHT || inst.op() == Op.MONITOR_EXIT || extractor.isPinned(inst);
             boolean isFirst = inst == block.first() && !block.isEntry();
             boolean forced = pinned != afterPinned && !(pinned && block.isEntry() && cuts.isEmpty());
-            if (!isFirst && inst.op() != Op.GOTO && (forced || inst.op() == Op.MONITOR_ENTER)) {
+            if (!isFirst && inst.op() != Op.GOTO && (forced || inst.op() == Op.MONITOR_ENTER || followsLock(inst))) {
                 cuts.add(inst);
                 best = null;
                 bytes = 0;
@@ -64,6 +64,11 @@ final class Cuts {
             pending += pendingChange(inst, usesLeft);
         }
         return cuts;
+    }
+
+    private static boolean followsLock(Inst inst) {
+        Inst previous = inst.previous();
+        return previous != null && previous.op() == Op.MONITOR_ENTER;
     }
 
     /** Counts the values that the block has computed and has yet to use for the last time. */

@@ -67,6 +67,7 @@ final class Convention {
         for (Exit.Output output : boundary.outputs) {
             if (output.type.isUninitialized()) {
                 obstacle = Obstacle.UNINITIALIZED;
+                return;
             } else if (output.type.kind() == Type.Kind.NULL) {
                 outputs.put(output, new Place(Way.NOWHERE, output.type, 0, false));
             } else {

@@ -2,7 +2,9 @@ package dev.phin.transform.extract;
 
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
+import dev.phin.ir.Effects;
 import dev.phin.ir.Inst;
+import dev.phin.ir.Op;
 import dev.phin.ir.Param;
 import dev.phin.ir.Value;
 import java.util.ArrayList;
@@ -135,18 +137,13 @@ final class Cover {
 
     /** Where nothing throws, the neighbours tell which ranges the region lies in. */
     private List<Edge> aroundQuietRegion(boolean locked) {
-        Block before = region.entries.get(0).source();
-        while (!locked && before != null && !mayThrow(before)) {
-            before = survey.dominators.parent(before);
-        }
-        if (before == null || (!locked && before.catches().isEmpty())) {
-            return List.of();
-        }
-        List<Block> after = nextThrowers();
+        Block before = throwerAbove();
+        List<Edge> earlier = before == null ? List.of() : before.catches();
+        List<Block> after = locked || !earlier.isEmpty() ? nextThrowers() : List.of();
         if (after.isEmpty()) {
             return List.of();
         }
-        return locked ? after.get(0).catches() : commonEnd(before.catches(), after.get(0).catches());
+        return locked ? after.get(0).catches() : commonEnd(earlier, after.get(0).catches());
     }
 
     /** The end of the list from which on each handler needs only what the caller has. */
@@ -175,12 +172,43 @@ final class Cover {
     }
 
     private boolean takeFromNextThrower() {
+        Block before = throwerAbove();
+        boolean startsInRange = before != null
+                && (commonEnd(before.catches(), around).size() == around.size() || takesLock(before));
         for (Block thrower : nextThrowers()) {
-            if (take(thrower, true)) {
+            if ((startsInRange || !writesOnTheWay(thrower)) && take(thrower, true)) {
                 return true;
             }
         }
         return false;
+    }
+
+    private static boolean takesLock(Block block) {
+        Inst last = block.terminator().previous();
+        return last != null && last.op() == Op.MONITOR_ENTER;
+    }
+
+    /** Such a write may lie before the range, as in {@code depth++; try ...}, and the handler may count on it. */
+    private boolean writesOnTheWay(Block thrower) {
+        for (Block block = thrower; ; block = Objects.requireNonNull(path.get(block)).source()) {
+            for (Inst inst = block.first(); inst != null && inst != block.thrower(); inst = inst.next()) {
+                if ((Effects.of(inst) & Effects.WRITES) != 0 && !survey.carriers.isPlumbing(inst)) {
+                    return true;
+                }
+            }
+            if (block == region.start()) {
+                return false;
+            }
+        }
+    }
+
+    /** The nearest block that dominates the region and can throw. */
+    private @Nullable Block throwerAbove() {
+        Block block = region.entries.get(0).source();
+        while (block != null && !mayThrow(block)) {
+            block = survey.dominators.parent(block);
+        }
+        return block;
     }
 
     /** The first block on each path from the start whose exception could get out, nearest first. */

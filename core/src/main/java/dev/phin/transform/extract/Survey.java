@@ -82,6 +82,9 @@ public final class Survey {
             return Obstacle.ENTRY;
         }
         for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+            if (inst.op() == Op.NEW_ARRAY && carriers.isCarrier(inst)) {
+                return Obstacle.ENTRY;
+            }
             boolean locking = inst.op() == Op.MONITOR_ENTER || inst.op() == Op.MONITOR_EXIT;
             Obstacle obstacle = locking && !locks.areStructured() ? Obstacle.LOCKS : pins.of(inst);
             if (obstacle != null) {
