@@ -1,12 +1,16 @@
 package dev.phin.analysis;
 
 import dev.phin.ir.Block;
+import dev.phin.ir.Edge;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
+import dev.phin.ir.Param;
 import dev.phin.ir.Value;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 
 /** Finds the locks that HotSpot may fail to pair. It does so by following copies, which SSA form does not keep. */
 public final class Relocking {
@@ -29,26 +33,44 @@ public final class Relocking {
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {
                 held -= inst.op() == Op.MONITOR_EXIT ? 1 : 0;
                 if (inst.op() == Op.MONITOR_ENTER) {
-                    Value object = uncast(inst.operand(0));
-                    if (object instanceof Literal) {
+                    BitSet sources = sourcesOf(inst.operand(0));
+                    if (sources.isEmpty()) {
                         return true;
                     }
-                    lockedAgain.set(object.id(), locked.get(object.id()));
-                    if (held++ > 0) {
-                        lockedUnderLock.set(object.id());
+                    if (held++ > 0 || !locks.areStructured()) {
+                        lockedUnderLock.or(sources);
                     }
-                    locked.set(object.id());
+                    BitSet again = (BitSet) sources.clone();
+                    again.and(locked);
+                    lockedAgain.or(again);
+                    locked.or(sources);
                 }
             }
         }
         return lockedAgain.intersects(lockedUnderLock);
     }
 
-    private static Value uncast(Value value) {
-        Value object = value;
-        while (object instanceof Inst cast && cast.op() == Op.CHECK_CAST) {
-            object = cast.operand(0);
+    /** The values that it may be a copy of, through casts and phis; none if it can only be a literal. */
+    private static BitSet sourcesOf(Value value) {
+        BitSet sources = new BitSet();
+        BitSet seen = new BitSet();
+        List<Value> work = new ArrayList<>(List.of(value));
+        while (!work.isEmpty()) {
+            Value next = work.remove(work.size() - 1);
+            if (next instanceof Literal || seen.get(next.id())) {
+                continue;
+            }
+            seen.set(next.id());
+            if (next instanceof Inst cast && cast.op() == Op.CHECK_CAST) {
+                work.add(cast.operand(0));
+            } else if (next instanceof Param phi && !phi.block().isEntry()) {
+                for (Edge edge : phi.block().predecessors()) {
+                    work.add(edge.argument(phi.index()));
+                }
+            } else {
+                sources.set(next.id());
+            }
         }
-        return object;
+        return sources;
     }
 }

@@ -140,6 +140,7 @@ final class Sample {
             fill(body, dice);
         }
         List.copyOf(body.locals).forEach(body::retire);
+        DeadRanges.drop(code);
         code.accept(writer);
         entries.add(new Entry(code.name, code.desc, body.center, dice.next()));
         if (isCallee) {

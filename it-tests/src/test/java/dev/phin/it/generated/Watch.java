@@ -105,6 +105,7 @@ final class Watch {
             }
         }
         method.tryCatchBlocks = narrow;
+        DeadRanges.drop(method);
     }
 
     private static boolean canThrow(int opcode) {
