@@ -6,13 +6,11 @@ import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
 import dev.phin.api.Preset;
 import dev.phin.api.Report;
-import dev.phin.engine.MethodResult;
 import dev.phin.engine.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** The ways in which real code is optimized. Under self-check every method is written anew, smaller or not. */
@@ -22,12 +20,14 @@ enum Mode {
     SIZE(Options.builder().selfCheck(true).preset(Preset.SIZE)),
     SPLIT(Options.builder().selfCheck(true).splitLimit(100));
 
-    /** The methods that may be kept as unsupported. */
-    private static final Set<String> EXCUSED = Set.of(
+    /** The good reasons to keep a method as unsupported, as parts of its name or of what the report says. */
+    private static final List<String> EXCUSES = List.of(
+            // Frames for Java ME, which Phin does not write.
+            "unknown attribute StackMap",
+            // What the verifier of old classes loads depends on the order in which it meets them.
+            "in another order, its code might load",
             // Two classes meet whose common superclass only a missing optional dependency knows.
-            "org/apache/axis/transport/http/CommonsHTTPSender.invoke",
-            // Whether the old verifier loads a class depends on the order in which it walks the subroutines.
-            "org/apache/catalina/util/ExtensionValidator.validateApplication");
+            "org.apache.axis.transport.http.CommonsHTTPSender.invoke");
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final Options options;
@@ -52,16 +52,19 @@ enum Mode {
     static Report optimize(Options.Builder options, Path input, Path output) throws IOException {
         Report report = new Optimizer(options.build()).optimize(input, output);
         assertThat(report.problems()).as("classes that were copied").isEmpty();
-        assertThat(report.methods().stream().filter(Mode::isFault).map(m -> m.pattern() + ": " + m.result().detail()))
+        assertThat(report.methods().stream().filter(Mode::isFault).map(Mode::describe))
                 .as("methods that were kept")
                 .isEmpty();
         return report;
     }
 
     private static boolean isFault(Report.Method method) {
-        MethodResult result = method.result();
-        boolean isExcused = EXCUSED.contains(method.owner() + "." + result.name())
-                || result.detail().endsWith("attribute StackMap"); // frames for Java ME, which Phin does not write
-        return result.outcome() == Outcome.ERROR || (result.outcome() == Outcome.UNSUPPORTED && !isExcused);
+        Outcome outcome = method.result().outcome();
+        return outcome == Outcome.ERROR
+                || (outcome == Outcome.UNSUPPORTED && EXCUSES.stream().noneMatch(describe(method)::contains));
+    }
+
+    private static String describe(Report.Method method) {
+        return method.pattern() + ": " + method.result().detail();
     }
 }
