@@ -100,6 +100,8 @@
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
               <test>DifferentialTest</test>
+              <!-- With classes coming and going all the time, C2 costs more than it saves. -->
+              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
               <systemPropertyVariables>
                 <jqwik.tries.default>${generated.programs}</jqwik.tries.default>
               </systemPropertyVariables>

@@ -16,6 +16,7 @@ final class Linearizer {
         if (method.chunks.size() > 1) {
             skipEmptyChunks(method.chunks);
             method.chunks = Layout.order(method.chunks.get(0));
+            SwitchGuards.insert(method);
         }
         Linearizer linearizer = new Linearizer();
         List<Chunk> chunks = method.chunks;

@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /** One version of a generated class, loaded and verified by the JVM. */
@@ -17,6 +19,7 @@ final class Execution {
 
     private final Class<?> type;
     private final boolean withLines;
+    private final boolean withMessages;
     private final Map<String, Executable> members = new HashMap<>();
     private final Trace initialization = new Trace();
 
@@ -30,13 +33,15 @@ final class Execution {
 
     Execution(byte[] bytes, boolean withLines) throws ReflectiveOperationException {
         this.withLines = withLines;
+        // Only that version gets dynamic constants. HotSpot may crash when it words a message for code that has one.
+        withMessages = new ClassReader(bytes).readShort(6) != Opcodes.V11;
         ClassLoader loader = new ClassLoader(Execution.class.getClassLoader()) {
             {
                 defineClass(null, bytes, 0, bytes.length);
             }
         };
         World.reset(null);
-        Probe.start(initialization, withLines, 0);
+        Probe.start(initialization, withLines, withMessages, 0);
         type = Class.forName(Names.SAMPLE.replace('/', '.'), true, loader);
         for (Method method : type.getDeclaredMethods()) {
             members.put(method.getName(), method);
@@ -61,7 +66,7 @@ final class Execution {
             Type[] parameters = Type.getArgumentTypes(entry.descriptor());
             Object[] arguments = new Object[parameters.length];
             Arrays.setAll(arguments, i -> argument(parameters[i], dice, entry.center()));
-            Probe.start(trace, withLines, failingCall);
+            Probe.start(trace, withLines, withMessages, failingCall);
             try {
                 Probe.see(member instanceof Method method ? method.invoke(World.self, arguments) : ((Constructor<?>) member).newInstance(arguments));
                 Probe.note("returned", 0);

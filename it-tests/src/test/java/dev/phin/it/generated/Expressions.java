@@ -322,7 +322,7 @@ final class Expressions {
         if (form == 0 && body.sample.version >= V1_7) {
             push(Kind.INT, dice, depth);
             body.code.visitInvokeDynamicInsn("site", "(I)I", SITE);
-        } else if (form == 1 && body.sample.version >= V11) {
+        } else if (form == 1 && body.sample.version == V11) {
             body.push(new ConstantDynamic("c" + dice.below(50), "I", CONSTANT));
         } else if (form == 2) {
             body.code.visitFieldInsn(GETSTATIC, dice.oneIn(2) ? Names.BROKEN : Names.MISSING, "i", "I");

@@ -11,6 +11,7 @@ public final class Probe {
 
     private static Trace trace = new Trace();
     private static boolean withLines;
+    private static boolean withMessages;
     private static int calls;
     private static int failEvery;
     private static int fuel;
@@ -18,7 +19,8 @@ public final class Probe {
     private Probe() {}
 
     /** Starts a run. Every so many calls will throw, or none for 0. */
-    static void start(Trace into, boolean lines, int failingCall) {
+    static void start(Trace into, boolean lines, boolean messages, int failingCall) {
+        withMessages = messages;
         trace = into;
         withLines = lines;
         calls = 0;
@@ -52,7 +54,7 @@ public final class Probe {
     public static void see(Object value) {
         if (value instanceof Throwable thrown) {
             note(describe(thrown), 0);
-            if (thrown instanceof NullPointerException) {
+            if (withMessages && thrown instanceof NullPointerException) {
                 trace.messages.add(String.valueOf(thrown.getMessage()));
             }
         } else {
