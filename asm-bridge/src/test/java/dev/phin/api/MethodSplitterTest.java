@@ -57,6 +57,18 @@ class MethodSplitterTest {
     }
 
     @Test
+    void dispatchWithOneResultAllocatesNothing() {
+        byte[] bytes = write(0, out -> new Shape(Shape.Kind.INTERPRETER, 900, 1).generate(out, "Generated", Opcodes.V17));
+
+        ClassNode node = new ClassNode();
+        new ClassReader(bytes).accept(node, 0);
+        assertThat(node.methods).hasSizeGreaterThan(5);
+        for (MethodNode method : node.methods) {
+            assertThat(method.instructions).noneMatch(insn -> insn.getOpcode() == Opcodes.NEWARRAY);
+        }
+    }
+
+    @Test
     void framesInTheInputDoNoHarm() throws Exception {
         Shape shape = new Shape(Shape.Kind.GUARDED_INTERPRETER, 300, 4);
         ClassWriter framed = new ClassWriter(ClassWriter.COMPUTE_FRAMES);

@@ -41,10 +41,11 @@ final class Chooser {
     private final int[] obstacles = new int[Obstacle.values().length];
     private final PriorityQueue<Candidate> queue = new PriorityQueue<>(
             (a, b) -> a.score != b.score ? Double.compare(b.score, a.score) : Integer.compare(a.start, b.start));
-    private final boolean hasCarriers;
     private final double totalWork;
+    private final boolean hadCarriers;
     private double totalBytes;
     private double traffic;
+    private boolean hasCarriers;
     private boolean fallsShort;
 
     Chooser(Sequence sequence, Survey survey, Wish wish, Extractor extractor) {
@@ -53,7 +54,8 @@ final class Chooser {
         this.wish = wish;
         window = new Window(sequence, survey);
         totalWork = sequence.work();
-        hasCarriers = extractor.hasCarriers();
+        hadCarriers = extractor.hasCarriers();
+        hasCarriers = hadCarriers;
         for (Block block : sequence.blocks) {
             totalBytes += sequence.bytes[block.id()];
             Obstacle pin = survey.pinning(block);
@@ -69,23 +71,31 @@ final class Chooser {
         offerStarts();
         List<Candidate> chosen = new ArrayList<>();
         double gained = 0;
+        boolean isCutShort = false;
         while (gained < excess && !queue.isEmpty()) {
             Candidate best = queue.remove();
             int blocked = unavailable.nextSetBit(best.start);
             if (blocked >= 0 && blocked < best.end) {
                 offer(best.start, blocked, best.rejections);
-            } else if (isAllowed(best)) {
+                continue;
+            }
+            Survey.Verdict verdict = survey.judge(blocksOf(best));
+            boolean allocates = verdict.needsCarrier() && !hasCarriers;
+            if (verdict.obstacle() != null || (allocates && wish.scope() == Wish.Scope.CHEAP)) {
+                reject(best, verdict.obstacle());
+            } else if (allocates && !chosen.isEmpty()) {
+                isCutShort = true; // with what is chosen out of the way, the next round may do without a carrier
+                break;
+            } else {
                 chosen.add(best);
                 gained += best.gain;
                 traffic += best.traffic;
+                hasCarriers |= allocates;
                 unavailable.set(best.start, best.end);
                 offer(best.end, sequence.blocks.size(), 0);
-            } else if (best.rejections < MAX_REJECTIONS) {
-                int length = best.end - best.start;
-                offer(best.start, best.end - Math.max(1, length * best.rejections / MAX_REJECTIONS), best.rejections + 1);
             }
         }
-        fallsShort = gained < excess / 2.0;
+        fallsShort = !isCutShort && gained < excess / 2.0;
         chosen.sort(Comparator.comparingInt(Candidate::start));
         List<List<Block>> regions = new ArrayList<>();
         for (Candidate candidate : chosen) {
@@ -176,7 +186,7 @@ final class Chooser {
     }
 
     private double score(double gain, int start) {
-        boolean allocates = window.needsCarrier && !hasCarriers;
+        boolean allocates = window.needsCarrier && !hadCarriers;
         double calls = Math.max(0, window.timesEntered);
         boolean wanted =
                 switch (wish.scope()) {
@@ -189,14 +199,15 @@ final class Chooser {
         return wanted ? gain / cost : 0;
     }
 
-    private boolean isAllowed(Candidate candidate) {
-        Survey.Verdict verdict = survey.judge(blocksOf(candidate));
-        Obstacle obstacle = verdict.obstacle();
+    /** Tries the same start with ever earlier ends. */
+    private void reject(Candidate candidate, @Nullable Obstacle obstacle) {
         if (obstacle != null) {
             note(obstacle);
-            return false;
         }
-        return wish.scope() != Wish.Scope.CHEAP || hasCarriers || !verdict.needsCarrier();
+        if (candidate.rejections < MAX_REJECTIONS) {
+            int cut = Math.max(1, (candidate.end - candidate.start) * candidate.rejections / MAX_REJECTIONS);
+            offer(candidate.start, candidate.end - cut, candidate.rejections + 1);
+        }
     }
 
     private List<Block> blocksOf(Candidate candidate) {

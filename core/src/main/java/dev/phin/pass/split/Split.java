@@ -3,6 +3,7 @@ package dev.phin.pass.split;
 import dev.phin.ir.Function;
 import dev.phin.pass.Context;
 import dev.phin.pass.Pass;
+import dev.phin.pass.Policy;
 
 /** Brings each method that is over the limit under it, so that HotSpot compiles it. */
 public final class Split implements Pass {
@@ -20,6 +21,10 @@ public final class Split implements Pass {
     public void run(Function function, Context context) {
         int limit = context.policy().splitLimit();
         if (function.inputSize() > 0 && function.inputSize() <= limit) {
+            return;
+        }
+        if (function.inputSize() > 0 && function.inputSize() <= Policy.MAX_CODE && Splitter.runsOnce(function)) {
+            context.note(function, Splitter.RUNS_ONCE);
             return;
         }
         Splitter splitter = new Splitter(function, context.policy());

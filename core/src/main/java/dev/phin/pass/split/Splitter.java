@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * ordinary code, and may move those too. When a round gains nothing, the next asks for less.
  */
 final class Splitter {
+    static final String RUNS_ONCE = "a static initializer without a loop runs once, so compiling it would gain nothing";
+
     /** Once a function is split anyway, it is brought down to this where that is cheap, to leave room for inlining. */
     private static final int ROOMY_ROOT = 4000;
 
@@ -69,7 +71,7 @@ final class Splitter {
         for (int cap = limit * 5 / 4; cap < size * 3 / 4 && cap <= largestHelper(); cap += cap / 2 + 1) {
             shrink(new Wish(Math.max(required(), cap), cap, LEAST_GAIN, Wish.Scope.ANY));
         }
-        if (!function.isClassInitializer() && function.origin() == null && size <= limit) {
+        if (size <= limit && !function.isClassInitializer() && function.origin() == null && !policy.forSize()) {
             shrink(new Wish(ROOMY_ROOT, piece, piece / 6, Wish.Scope.CHEAP));
         }
         extractor.finish();
@@ -79,8 +81,8 @@ final class Splitter {
     /** Why the function or a helper is still too large, or null if none is. */
     @Nullable
     String problem() {
-        if (size > limit && size <= Policy.MAX_CODE && runsOnce()) {
-            return "a static initializer without a loop runs once, so compiling it would gain nothing";
+        if (size > limit && size <= Policy.MAX_CODE && runsOnce(function)) {
+            return RUNS_ONCE;
         }
         if (size <= limit && oversizedHelpers == 0) {
             return null;
@@ -93,18 +95,18 @@ final class Splitter {
         return size > Policy.MAX_CODE ? Policy.MAX_CODE / 2 : Math.min(2 * limit, Policy.HOTSPOT_LIMIT * 7 / 8);
     }
 
-    private boolean runsOnce() {
+    static boolean runsOnce(Function function) {
         return function.isClassInitializer() && new Loops(function).isEmpty();
     }
 
     private int required() {
-        return runsOnce() ? Math.max(limit, Policy.MAX_CODE) : limit;
+        return runsOnce(function) ? Math.max(limit, Policy.MAX_CODE) : limit;
     }
 
     private void shrink(Wish wish) {
         for (int before = Integer.MAX_VALUE; size > wish.goal() && size < before; ) {
             before = size;
-            if (wish.scope() == Wish.Scope.LOOPS && runsOnce()) {
+            if (wish.scope() == Wish.Scope.LOOPS && runsOnce(function)) {
                 return;
             }
             if (wish.scope() == Wish.Scope.ANY && SwitchRanges.divide(function, limit / 2, Math.min(wish.cap(), Chooser.PIECE))) {
