@@ -18,7 +18,7 @@ import java.util.List;
 /**
  * One way to run Phin, always with its self-check.
  *
- * @param knowsWorld whether the classes that the sample uses are on the class path
+ * @param knowsWorld whether the classes that the sample uses are part of the input, or else unknown
  * @param rounds how many times Phin runs, each time on its last output
  * @param isWatched whether field accesses and variables are compared too, which takes longer
  */
@@ -27,7 +27,7 @@ record Configuration(List<String> passes, boolean forSize, int splitLimit, boole
     static final List<String> NAMES = PASSES.all().stream().map(Pass::name).toList();
 
     static final ClassIndex BLIND = new ClassIndex(ClassSource.EMPTY, ClassSource.EMPTY);
-    static final ClassIndex INFORMED = BLIND.withSources(ClassSource.EMPTY, Configuration::findInWorld);
+    static final ClassIndex INFORMED = BLIND.withSources(Configuration::findInWorld, ClassSource.EMPTY);
 
     /** No pass, one pass, a preset or passes in any order. */
     static Configuration random(Dice dice, boolean outlines) {
