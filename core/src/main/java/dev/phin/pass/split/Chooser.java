@@ -17,7 +17,11 @@ import org.jspecify.annotations.Nullable;
  * function for the time that their calls add to it.
  */
 final class Chooser {
-    private record Candidate(int start, int end, double gain, double traffic, double score, int rejections) {}
+    private record Candidate(int start, int end, double gain, double traffic, boolean allocates, double score, int rejections) {
+        Candidate chargedForCarrier() {
+            return new Candidate(start, end, gain, traffic, true, score / CARRIER_PENALTY, rejections);
+        }
+    }
 
     /** The calls in one run of the function that any helper is charged, so that among cold regions the larger wins. */
     private static final double STANDING_CALLS = 0.5;
@@ -83,6 +87,9 @@ final class Chooser {
             boolean allocates = verdict.needsCarrier() && !hasCarriers;
             if (verdict.obstacle() != null || (allocates && wish.scope() == Wish.Scope.CHEAP)) {
                 reject(best, verdict.obstacle());
+            } else if (allocates && !best.allocates) {
+                queue.add(best.chargedForCarrier());
+                reject(best, null);
             } else if (allocates && !chosen.isEmpty()) {
                 isCutShort = true; // with what is chosen out of the way, the next round may do without a carrier
                 break;
@@ -176,7 +183,7 @@ final class Chooser {
                 double gain = window.bytes - window.callBytes * Math.max(1, sequence.scale);
                 double score = gain < wish.leastGain() ? 0 : score(gain, start);
                 if (score > (best == null ? 0 : best.score)) {
-                    best = new Candidate(start, end, gain, window.traffic * window.timesEntered, score, rejections);
+                    best = new Candidate(start, end, gain, window.traffic * window.timesEntered, window.needsCarrier, score, rejections);
                 }
             }
         }
