@@ -71,7 +71,7 @@ final class Chooser {
     }
 
     /** Regions that together take about that many bytes off the function, or as many as there are. */
-    List<List<Block>> choose(int excess) {
+    List<List<Block>> choose(int excess, boolean insisting) {
         offerStarts();
         List<Candidate> chosen = new ArrayList<>();
         double gained = 0;
@@ -90,7 +90,7 @@ final class Chooser {
             } else if (allocates && !best.allocates) {
                 queue.add(best.chargedForCarrier());
                 reject(best, null);
-            } else if (allocates && !chosen.isEmpty()) {
+            } else if (allocates && !chosen.isEmpty() && !insisting) {
                 isCutShort = true; // with what is chosen out of the way, the next round may do without a carrier
                 break;
             } else {
@@ -109,6 +109,11 @@ final class Chooser {
             regions.add(blocksOf(candidate));
         }
         return regions;
+    }
+
+    /** Does the function have a carrier, or a chosen region need one? */
+    boolean countsOnCarriers() {
+        return hasCarriers;
     }
 
     /** Did the regions gain less than half of what was asked? */

@@ -104,6 +104,8 @@ final class Splitter {
     }
 
     private void shrink(Wish wish) {
+        // Rounds put off a first carrier, and refuse one that nothing foresaw, until one of them gains nothing.
+        boolean insisting = false;
         for (int before = Integer.MAX_VALUE; size > wish.goal() && size < before; ) {
             before = size;
             if (wish.scope() == Wish.Scope.LOOPS && runsOnce(function)) {
@@ -116,7 +118,7 @@ final class Splitter {
             Survey survey = extractor.survey();
             Sequence sequence = new Sequence(function, survey, size, wish.cap());
             Chooser chooser = new Chooser(sequence, survey, wish, extractor);
-            List<List<Block>> regions = chooser.choose(size - wish.goal());
+            List<List<Block>> regions = chooser.choose(size - wish.goal(), insisting);
             obstacle = chooser.mainObstacle();
             if (wish.scope() == Wish.Scope.ANY && relieve(sequence, chooser.isSwampedByTraffic(), chooser.fallsShort())) {
                 size = measure(function);
@@ -127,8 +129,12 @@ final class Splitter {
                 Cleanup.run(function);
                 return;
             }
-            helpers.addAll(extractor.extract(regions, survey));
+            helpers.addAll(extractor.extract(regions, survey, insisting || chooser.countsOnCarriers()));
             size = measure(function);
+            if (size >= before && !insisting && wish.scope() != Wish.Scope.CHEAP) {
+                insisting = true;
+                before = Integer.MAX_VALUE;
+            }
         }
     }
 

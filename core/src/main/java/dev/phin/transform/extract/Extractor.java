@@ -73,6 +73,11 @@ public final class Extractor {
      * those. A region stays after all in the rare case that preparing it, or another, raises an obstacle.
      */
     public List<Function> extract(List<List<Block>> regions, Survey survey) {
+        return extract(regions, survey, true);
+    }
+
+    /** The same, where a region also stays if it turns out to need a carrier and that is not allowed. */
+    public List<Function> extract(List<List<Block>> regions, Survey survey, boolean allowCarriers) {
         List<List<Block>> prepared = Gates.prepare(function, regions, survey);
         Survey settled = survey();
         List<Call> calls = new ArrayList<>();
@@ -81,7 +86,8 @@ public final class Extractor {
         for (List<Block> region : prepared) {
             Boundary boundary = new Boundary(region, settled);
             Convention convention = boundary.obstacle == null ? new Convention(boundary, settled) : null;
-            if (convention != null && convention.obstacle == null && !boundary.dependsOn(moving)) {
+            boolean possible = convention != null && convention.obstacle == null && !boundary.dependsOn(moving);
+            if (convention != null && possible && (allowCarriers || convention.cells.isEmpty())) {
                 calls.add(new Call(boundary, convention, settled));
             }
         }
