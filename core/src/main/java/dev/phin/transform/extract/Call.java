@@ -44,7 +44,7 @@ final class Call {
         carriers = survey.carriers;
         start = boundary.region.start();
         gate = boundary.region.entries.get(0).source();
-        line = firstLine();
+        line = Emitter.hasCallWithoutLine(boundary.region.blocks) ? Inst.NO_LINE : firstLine();
         for (Value input : boundary.inputs) {
             if (input.type().isReference()) {
                 noteReleases(input, survey);

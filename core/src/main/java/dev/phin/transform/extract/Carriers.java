@@ -96,6 +96,7 @@ final class Carriers {
         Dominators dominators = new Dominators(function);
         Loops loops = new Loops(function);
         Locks locks = new Locks(function);
+        boolean withoutLine = Emitter.hasCallWithoutLine(function.blocks());
         for (Inst array : arrays.values()) {
             Use first = array.firstUse();
             Block common = first == null ? function.entry() : first.user().block();
@@ -113,7 +114,7 @@ final class Carriers {
             if (home != null && !home.isEntry() && locks.areStructured()) {
                 array.moveBefore(Objects.requireNonNull(home.first()));
             }
-            array.atLine(Emitter.firstLine(array.block()));
+            array.atLine(withoutLine ? Inst.NO_LINE : Emitter.firstLine(array.block()));
         }
     }
 

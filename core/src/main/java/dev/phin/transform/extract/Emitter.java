@@ -32,6 +32,18 @@ final class Emitter {
         this.catches = catches;
     }
 
+    /** Code without a line takes on the last one before it, so nothing with a line may be put ahead of such a call. */
+    static boolean hasCallWithoutLine(List<Block> blocks) {
+        for (Block block : blocks) {
+            for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+                if (inst.op().isCall() && inst.line() == Inst.NO_LINE) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     static int firstLine(Block block) {
         for (Inst inst = block.first(); inst != null; inst = inst.next()) {
             if (inst.line() != Inst.NO_LINE) {
