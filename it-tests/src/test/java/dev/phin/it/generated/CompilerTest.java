@@ -34,14 +34,15 @@ class CompilerTest {
             Matcher method = COMPILATION.matcher(line);
             if (line.startsWith("before") || line.startsWith("after")) {
                 heading = line;
-            } else if (!method.find()) {
-                continue;
-            } else if (!line.contains("COMPILE SKIPPED")) {
+            } else if (method.find()) {
                 compilations++;
-            } else if (heading.startsWith("before")) {
-                refusedBefore.add(heading.replace("before", "after") + method.group(1));
-            } else if (!refusedBefore.contains(heading + method.group(1))) {
-                refusedAfter.add(heading + ": " + line);
+                String name = heading.replace("before", "after") + method.group(1);
+                boolean isRefused = line.contains("COMPILE SKIPPED");
+                if (isRefused && heading.startsWith("before")) {
+                    refusedBefore.add(name);
+                } else if (isRefused && !refusedBefore.contains(name)) {
+                    refusedAfter.add(heading + ": " + line);
+                }
             }
         }
         assertThat(compilations).isGreaterThan(40 * PROGRAMS);

@@ -17,6 +17,7 @@ import static org.objectweb.asm.Opcodes.POP;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Type;
@@ -136,7 +137,7 @@ final class Control {
         }
     }
 
-    private void lookUp(TreeMap<Integer, Label> cases, Label otherwise) {
+    private void lookUp(SortedMap<Integer, Label> cases, Label otherwise) {
         int[] keys = cases.keySet().stream().mapToInt(key -> key).toArray();
         body.code.visitLookupSwitchInsn(otherwise, keys, cases.values().toArray(Label[]::new));
     }

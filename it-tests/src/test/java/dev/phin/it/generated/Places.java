@@ -79,7 +79,7 @@ final class Places {
             Field field = dice.pick(FIELDS);
             if (body.palette.contains(field.kind()) && (field.receiver == null || body.palette.contains(field.receiver))) {
                 // One field may go by the names of two classes.
-                fields.addAll(FIELDS.stream().filter(other -> other == field || field.isAliasOf(other)).toList());
+                fields.addAll(FIELDS.stream().filter(other -> other.equals(field) || field.isAliasOf(other)).toList());
             }
         }
     }
