@@ -14,14 +14,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /** Class files from before Java 7, on a real JDK 8, whose verifiers and class library differ from today's. */
 class Java8IT {
-    private static final Figures FIGURES = new Figures();
-
     private final Jdk jdk = Jdk.find(8);
     private final Map<Library, Linking> originals = new HashMap<>();
 
@@ -44,17 +41,12 @@ class Java8IT {
     private void optimize(Library library, Mode mode) throws IOException {
         Linking linking = Linking.of(jdk, write(library, mode));
         linking.assertNoWorseThan(originals.computeIfAbsent(library, key -> Linking.of(jdk, key)));
-        FIGURES.add(mode.name(), linking);
+        System.out.println(library + " " + mode + ": " + linking.linked() + " classes link");
     }
 
     private Library write(Library library, Mode mode) throws IOException {
         Path output = Folders.fresh("java8/" + mode + "/" + library).resolve("optimized.jar");
-        FIGURES.add(mode.name(), Mode.optimize(mode.options().jdk(jdk.home()).classPath(library.dependencies()), library.jar(), output));
+        Mode.optimize(mode.options().jdk(jdk.home()).classPath(library.dependencies()), library.jar(), output);
         return library.withJar(output);
-    }
-
-    @AfterAll
-    static void printFigures() {
-        FIGURES.print();
     }
 }
