@@ -32,7 +32,11 @@ public final class MethodSplitter extends ClassVisitor {
 
     /** Splits at HotSpot's limit, and looks other classes up through the thread's context class loader. */
     public MethodSplitter(ClassVisitor next) {
-        this(next, Objects.requireNonNullElse(Thread.currentThread().getContextClassLoader(), ClassLoader.getSystemClassLoader()), Policy.HOTSPOT_LIMIT);
+        this(
+                next,
+                Objects.requireNonNullElse(
+                        Thread.currentThread().getContextClassLoader(), ClassLoader.getSystemClassLoader()),
+                Policy.HOTSPOT_LIMIT);
     }
 
     /**

@@ -98,7 +98,8 @@ public final class Backend {
             if (Relocking.occursIn(lowered.function())) {
                 throw new UnsupportedException("it locks null, or an object that it has already locked");
             }
-            throw new IllegalStateException("HotSpot could not pair the locks of " + lowered.function().name());
+            throw new IllegalStateException(
+                    "HotSpot could not pair the locks of " + lowered.function().name());
         }
     }
 }

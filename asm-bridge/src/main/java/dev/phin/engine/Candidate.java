@@ -18,7 +18,8 @@ final class Candidate {
     String detail = "";
 
     /** Its SSA form, for as long as it may still be rewritten. */
-    @Nullable Function function;
+    @Nullable
+    Function function;
 
     List<Backend.Lowered> helpers = List.of();
 

@@ -26,7 +26,9 @@ public final class ClassOptimizer {
         try {
             rewrite = new ClassRewrite(bytes, settings, index);
         } catch (RuntimeException | StackOverflowError e) {
-            String cause = e instanceof VerifyException ? "it does not verify: " : e instanceof ClassFormatException ? "" : "it cannot be read: ";
+            String cause = e instanceof VerifyException
+                    ? "it does not verify: "
+                    : e instanceof ClassFormatException ? "" : "it cannot be read: ";
             return new ClassResult("", bytes, List.of(), Map.of(), cause + ClassRewrite.describe(e));
         }
         return rewrite.run();

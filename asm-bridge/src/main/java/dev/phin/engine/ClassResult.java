@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record ClassResult(
-        String name, byte[] bytes, List<MethodResult> methods, Map<String, Tally> passes, @Nullable String problem) {
+        String name,
+        byte[] bytes,
+        List<MethodResult> methods,
+        Map<String, Tally> passes,
+        @Nullable String problem) {
 
     /** How many changes a pass made, and the bytes of code that it reckons they saved. */
     public record Tally(int changes, int bytesSaved) {}

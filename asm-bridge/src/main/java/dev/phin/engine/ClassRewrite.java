@@ -165,7 +165,9 @@ final class ClassRewrite {
         int after = lowered.code().size(constant -> narrowConstants.test(Constants.lower(constant)));
         int limit = settings.splitLimit();
         boolean crossesLimit = before <= Policy.HOTSPOT_LIMIT && after > Policy.HOTSPOT_LIMIT;
-        boolean wanted = settings.selfCheck() || (before > limit && after < before) || isBetter(candidate, lowered, file.keptLength(candidate.method) - after);
+        boolean wanted = settings.selfCheck()
+                || (before > limit && after < before)
+                || isBetter(candidate, lowered, file.keptLength(candidate.method) - after);
         if (crossesLimit || !wanted) {
             return;
         }
@@ -254,7 +256,9 @@ final class ClassRewrite {
         for (Context.Change change : context.changes()) {
             if (candidateOf(change.function()).isRewritten()) {
                 ClassResult.Tally known = tallies.getOrDefault(change.pass(), new ClassResult.Tally(0, 0));
-                tallies.put(change.pass(), new ClassResult.Tally(known.changes() + 1, known.bytesSaved() + change.bytesSaved()));
+                tallies.put(
+                        change.pass(),
+                        new ClassResult.Tally(known.changes() + 1, known.bytesSaved() + change.bytesSaved()));
             }
         }
         return tallies;

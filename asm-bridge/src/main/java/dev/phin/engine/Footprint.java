@@ -79,7 +79,9 @@ final class Footprint {
         int common = Math.min(locals.size(), previous.size());
         int difference = Math.abs(locals.size() - previous.size());
         boolean isShort = locals.subList(0, common).equals(previous.subList(0, common))
-                && (frame.stack.isEmpty() ? difference <= SHORT_FRAME_LOCALS : frame.stack.size() == 1 && difference == 0);
+                && (frame.stack.isEmpty()
+                        ? difference <= SHORT_FRAME_LOCALS
+                        : frame.stack.size() == 1 && difference == 0);
         int head = !isShort ? 7 : difference == 0 ? 1 : 3;
         return head + ofItems(locals, isShort ? common : 0) + ofItems(frame.stack, 0);
     }

@@ -46,7 +46,8 @@ public final class GeneratedClass {
             } catch (RuntimeException e) {
                 if (size.getMinSize() > Policy.MAX_CODE) {
                     String name = node.name + "." + method.name + method.desc;
-                    throw new UnsplittableException(name + " is too large for a class file: " + ClassRewrite.describe(e), e);
+                    throw new UnsplittableException(
+                            name + " is too large for a class file: " + ClassRewrite.describe(e), e);
                 }
                 dropUnwantedFrames(method);
             }
@@ -64,7 +65,8 @@ public final class GeneratedClass {
         unit.add(function);
         Context context = SPLIT.run(unit, new Policy(false, limit), Observer.NONE);
         for (Context.Failure failure : context.failures()) {
-            throw new IllegalStateException("the pass " + failure.pass() + " failed: " + failure.cause(), failure.cause());
+            throw new IllegalStateException(
+                    "the pass " + failure.pass() + " failed: " + failure.cause(), failure.cause());
         }
         Backend backend = new Backend(unit, verifier, false);
         Backend.Lowered root = backend.lower(function);

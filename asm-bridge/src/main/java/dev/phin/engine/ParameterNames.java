@@ -47,7 +47,9 @@ final class ParameterNames {
         for (LocalVariableNode other : method.localVariables) {
             place += other.start == start && other.index <= entry.index ? 1 : 0;
         }
-        method.localVariables.add(place, new LocalVariableNode(entry.name, entry.desc, null, start, start, entry.index));
-        method.maxLocals = Math.max(method.maxLocals, entry.index + Type.of(entry.desc).size());
+        method.localVariables.add(
+                place, new LocalVariableNode(entry.name, entry.desc, null, start, start, entry.index));
+        method.maxLocals =
+                Math.max(method.maxLocals, entry.index + Type.of(entry.desc).size());
     }
 }

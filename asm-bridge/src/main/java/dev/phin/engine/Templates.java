@@ -31,7 +31,8 @@ final class Templates {
     }
 
     /** What kind of template it is, or null if it is none. */
-    @Nullable String kindOf(MethodNode method) {
+    @Nullable
+    String kindOf(MethodNode method) {
         if (find(method.visibleAnnotations, "/Advice$OnMethodEnter;") != null
                 || find(method.visibleAnnotations, "/Advice$OnMethodExit;") != null) {
             return "Byte Buddy advice";

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /** The place of a class in the hierarchy. Only {@code Object} has no superclass. */
-record Header(String name, Origin origin, int access, @Nullable String superName, List<String> interfaces) {
+record Header(
+        String name, Origin origin, int access, @Nullable String superName, List<String> interfaces) {
 
     enum Origin {
         INPUT,

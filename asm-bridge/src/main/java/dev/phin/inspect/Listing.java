@@ -60,7 +60,9 @@ public record Listing(String name, String descriptor, String text) {
             if (insn.getOpcode() >= 0) {
                 String place = "#" + offsets.pop();
                 places.put(insn, place);
-                for (AbstractInsnNode at = insn.getPrevious(); at != null && at.getOpcode() < 0; at = at.getPrevious()) {
+                for (AbstractInsnNode at = insn.getPrevious();
+                        at != null && at.getOpcode() < 0;
+                        at = at.getPrevious()) {
                     places.put(at, place);
                 }
             }

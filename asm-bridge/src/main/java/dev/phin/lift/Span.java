@@ -23,7 +23,8 @@ final class Span {
     /** Does an edge enter it from a span that is lifted later? */
     boolean isLoopHeader;
 
-    @Nullable Block block;
+    @Nullable
+    Block block;
 
     /** Once it is lifted: where in a frame each parameter's argument is. */
     int @Nullable [] parameterCells;

@@ -18,7 +18,8 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Tells which variable a slot stands for at each instruction, from the debug tables if there are any. */
 final class Variables {
-    private record Scope(int start, int end, Variable variable, @Nullable Scope next) {}
+    private record Scope(
+            int start, int end, Variable variable, @Nullable Scope next) {}
 
     private static final int FEW_SCOPES = 16;
 

@@ -122,7 +122,8 @@ final class Instructions implements Opcodes {
         }
         return descriptor.length() == 2
                 ? new IntInsnNode(NEWARRAY, T_BOOLEAN + PRIMITIVES.indexOf(descriptor.charAt(1)))
-                : new TypeInsnNode(ANEWARRAY, Type.reference(descriptor).element().name());
+                : new TypeInsnNode(
+                        ANEWARRAY, Type.reference(descriptor).element().name());
     }
 
     private static AbstractInsnNode field(int opcode, Member field) {

@@ -150,7 +150,10 @@ public final class MethodLowerer implements Opcodes {
     private void writeHandlers() {
         for (StackCode.Handler handler : code.handlers()) {
             TryCatchBlockNode entry = new TryCatchBlockNode(
-                    label(handler.start()), label(handler.end()), label(handler.landing()), handler.edge().catchType());
+                    label(handler.start()),
+                    label(handler.end()),
+                    label(handler.landing()),
+                    handler.edge().catchType());
             if (handler.edge().annotations() instanceof TypeAnnotations annotations) {
                 entry.visibleTypeAnnotations = copies(annotations.visible());
                 entry.invisibleTypeAnnotations = copies(annotations.invisible());

@@ -45,7 +45,8 @@ final class AccessFlags implements Opcodes {
         if ((access & ACC_ABSTRACT) != 0) {
             int strict = version < V17 ? ACC_STRICT : 0;
             int hidden = inInterface ? 0 : ACC_PRIVATE;
-            forbidden |= ACC_FINAL | ACC_NATIVE | ACC_STATIC | hidden | since(V1_5, ACC_PRIVATE | ACC_SYNCHRONIZED | strict);
+            forbidden |=
+                    ACC_FINAL | ACC_NATIVE | ACC_STATIC | hidden | since(V1_5, ACC_PRIVATE | ACC_SYNCHRONIZED | strict);
         }
         if (inInterface && version >= V1_8) {
             required = (access & ACC_PRIVATE) != 0 ? 0 : ACC_PUBLIC;
@@ -55,7 +56,8 @@ final class AccessFlags implements Opcodes {
         }
         if (name.equals("<init>")) {
             require(!inInterface, "an interface has a constructor");
-            forbidden |= ACC_STATIC | ACC_FINAL | ACC_SYNCHRONIZED | ACC_NATIVE | ACC_ABSTRACT | since(V1_5, ACC_BRIDGE);
+            forbidden |=
+                    ACC_STATIC | ACC_FINAL | ACC_SYNCHRONIZED | ACC_NATIVE | ACC_ABSTRACT | since(V1_5, ACC_BRIDGE);
         }
         check(access, required, forbidden, fault);
     }

@@ -15,7 +15,11 @@ import org.objectweb.asm.Opcodes;
  */
 final class Assembler {
     /** A method of the output: its declaration, and the code that takes the place of the declaration's own. */
-    record Part(Method declaration, boolean declaredByDonor, @Nullable Body body, boolean bodyFromDonor) {}
+    record Part(
+            Method declaration,
+            boolean declaredByDonor,
+            @Nullable Body body,
+            boolean bodyFromDonor) {}
 
     private final Image input;
     private final Image donor;

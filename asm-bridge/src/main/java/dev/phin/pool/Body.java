@@ -84,7 +84,9 @@ final class Body {
             int to = in.u2();
             int handler = in.u2();
             require(from < to && to <= length && handler < length, "an exception entry is outside the code");
-            require(boundaries[from] && boundaries[to] && boundaries[handler], "an exception entry splits an instruction");
+            require(
+                    boundaries[from] && boundaries[to] && boundaries[handler],
+                    "an exception entry splits an instruction");
             in.reference(CLASS | Pool.NOTHING);
         }
         tablesStart = in.at + 2;
@@ -135,7 +137,9 @@ final class Body {
                 in.reference(1 << Pool.METHOD | 1 << Pool.INTERFACE_METHOD);
             case Opcodes.INVOKEINTERFACE -> {
                 int descriptor = in.pool.last(in.pool.last(in.reference(1 << Pool.INTERFACE_METHOD)));
-                require(in.u2() == (argumentSlots(in.pool, descriptor) + 1) << 8, "an invokeinterface has a wrong count");
+                require(
+                        in.u2() == (argumentSlots(in.pool, descriptor) + 1) << 8,
+                        "an invokeinterface has a wrong count");
             }
             case Opcodes.INVOKEDYNAMIC -> {
                 in.reference(1 << Pool.CALL_SITE);
@@ -257,7 +261,9 @@ final class Body {
             in.check.checkMember(name, type, false);
             byte first = bytes[in.pool.textStart(type)];
             lastSlot += first == 'J' || first == 'D' ? 1 : 0;
-            require(in.version < Opcodes.V1_7 || (boundaries[from] && boundaries[to]), "a variable splits an instruction");
+            require(
+                    in.version < Opcodes.V1_7 || (boundaries[from] && boundaries[to]),
+                    "a variable splits an instruction");
         }
         require(lastSlot < maxLocals, "a variable is beyond max_locals");
         keepUnless(boundaries[from] && boundaries[to]);

@@ -204,7 +204,8 @@ public final class ClassFile {
         writer.visit(node.version, node.access, node.name, null, node.superName, null);
         for (MethodNode method : methods) {
             String[] exceptions = method.exceptions.toArray(new String[0]);
-            MethodVisitor visitor = writer.visitMethod(method.access, method.name, method.desc, method.signature, exceptions);
+            MethodVisitor visitor =
+                    writer.visitMethod(method.access, method.name, method.desc, method.signature, exceptions);
             method.accept(image.version >= Opcodes.V1_6 ? visitor : new WithoutFrames(visitor));
         }
         return writer.toByteArray();

@@ -91,7 +91,9 @@ final class Image {
 
     private int countParts(int index, int depth, int soFar) {
         int parts = soFar + 1;
-        require(depth < MAX_CONSTANT_DEPTH && parts < MAX_CONSTANT_PARTS, "its dynamic constants are nested too deeply");
+        require(
+                depth < MAX_CONSTANT_DEPTH && parts < MAX_CONSTANT_PARTS,
+                "its dynamic constants are nested too deeply");
         if (Pool.hasBootstrap(pool.tags[index])) {
             int number = pool.first(index);
             for (int at = bootstraps.values[number] + 4; at < bootstraps.values[number + 1]; at += 2) {

@@ -48,7 +48,9 @@ final class Instructions {
                 ? (long) Bytes.s4(bytes, table + 8) - Bytes.s4(bytes, table + 4) + 1
                 : Bytes.s4(bytes, table + 4);
         ClassFormatException.require(entries >= 0 && entries < 0x4000, "a switch has a wrong number of cases");
-        return aligned(offset) - offset + (opcode == Opcodes.TABLESWITCH ? 12 + 4 * (int) entries : 8 + 8 * (int) entries);
+        return aligned(offset)
+                - offset
+                + (opcode == Opcodes.TABLESWITCH ? 12 + 4 * (int) entries : 8 + 8 * (int) entries);
     }
 
     /** Where the operands of a switch at this offset begin. */
@@ -66,7 +68,9 @@ final class Instructions {
     }
 
     static boolean isShortJump(int opcode) {
-        return (opcode >= Opcodes.IFEQ && opcode <= Opcodes.JSR) || opcode == Opcodes.IFNULL || opcode == Opcodes.IFNONNULL;
+        return (opcode >= Opcodes.IFEQ && opcode <= Opcodes.JSR)
+                || opcode == Opcodes.IFNULL
+                || opcode == Opcodes.IFNONNULL;
     }
 
     /** The index that an {@code ldc} or {@code ldc_w} at this place loads. */

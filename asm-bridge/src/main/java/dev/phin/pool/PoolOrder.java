@@ -127,7 +127,9 @@ final class PoolOrder {
             case NAMES_AND_TYPES -> {
                 int name = pool.first(index);
                 int type = pool.last(index);
-                yield sharers[name] > sharers[type] ? key(1, ranks[name], ranks[type]) : key(0, ranks[type], ranks[name]);
+                yield sharers[name] > sharers[type]
+                        ? key(1, ranks[name], ranks[type])
+                        : key(0, ranks[type], ranks[name]);
             }
             case OTHERS -> {
                 int tag = pool.tags[index];

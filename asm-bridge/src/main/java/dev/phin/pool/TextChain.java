@@ -109,7 +109,9 @@ final class TextChain {
 
     /** How many of the leading bytes of a difference are zero. */
     private static int equalBytes(int difference) {
-        return difference >>> 24 != 0 ? 0 : difference >>> 16 != 0 ? 1 : difference >>> 8 != 0 ? 2 : difference != 0 ? 3 : 4;
+        return difference >>> 24 != 0
+                ? 0
+                : difference >>> 16 != 0 ? 1 : difference >>> 8 != 0 ? 2 : difference != 0 ? 3 : 4;
     }
 
     private int sharedRuns(int a, int b) {

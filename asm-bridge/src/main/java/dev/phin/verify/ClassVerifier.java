@@ -72,7 +72,9 @@ public final class ClassVerifier {
         method.maxLocals = FrameInference.localsUsed(subject, code);
         if (method.localVariables != null) {
             for (LocalVariableNode variable : method.localVariables) {
-                method.maxLocals = Math.max(method.maxLocals, variable.index + Type.getType(variable.desc).getSize());
+                method.maxLocals = Math.max(
+                        method.maxLocals,
+                        variable.index + Type.getType(variable.desc).getSize());
             }
         }
         return addFrames(code, Integer.MAX_VALUE);

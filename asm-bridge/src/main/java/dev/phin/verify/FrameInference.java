@@ -152,7 +152,8 @@ final class FrameInference extends Dataflow {
             if (entry != null && targets.get(at)) {
                 Object[] locals = frameTypes(entry.locals, true);
                 Object[] stack = frameTypes(entry.stack, false);
-                list.insertBefore(instruction, new FrameNode(Opcodes.F_NEW, locals.length, locals, stack.length, stack));
+                list.insertBefore(
+                        instruction, new FrameNode(Opcodes.F_NEW, locals.length, locals, stack.length, stack));
             }
             if (instruction.getOpcode() == Subroutines.RETURN_CHECK && reached.get(at)) {
                 list.set(instruction, new InsnNode(Opcodes.NOP));

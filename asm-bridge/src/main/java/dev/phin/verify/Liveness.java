@@ -115,9 +115,8 @@ final class Liveness {
         if (instruction instanceof IincInsnNode increment) {
             now.set(increment.var);
         } else if (instruction instanceof VarInsnNode access) {
-            boolean clears = opcode == Opcodes.ASTORE
-                    && at > 0
-                    && code.instructions[at - 1].getOpcode() == Opcodes.ACONST_NULL;
+            boolean clears =
+                    opcode == Opcodes.ASTORE && at > 0 && code.instructions[at - 1].getOpcode() == Opcodes.ACONST_NULL;
             boolean stores = opcode >= Opcodes.ISTORE && opcode <= Opcodes.ASTORE;
             now.set(access.var, access.var + slots(opcode), clears || !stores);
         }

@@ -62,7 +62,8 @@ final class Machine implements Opcodes {
 
     /** Old JVMs ignored the flags of a class initializer. */
     static boolean isStatic(Subject subject, Code code) {
-        return (code.method.access & ACC_STATIC) != 0 || (subject.version < V1_7 && code.method.name.equals("<clinit>"));
+        return (code.method.access & ACC_STATIC) != 0
+                || (subject.version < V1_7 && code.method.name.equals("<clinit>"));
     }
 
     void execute(AbstractInsnNode instruction) {
@@ -130,7 +131,9 @@ final class Machine implements Opcodes {
             }
             case ARRAYLENGTH -> {
                 Object array = pop(OBJECT);
-                if (array != Types.NULL && !Union.holdsReferences(array) && !array.toString().startsWith("[")) {
+                if (array != Types.NULL
+                        && !Union.holdsReferences(array)
+                        && !array.toString().startsWith("[")) {
                     throw mismatch("an array", array);
                 }
                 push(INT);

@@ -102,7 +102,8 @@ final class Subroutines {
         for (AbstractInsnNode node : copy.instructions.toArray()) {
             if (node.getOpcode() == CALL_MARK) { // followed by aconst_null, goto and the label to return to
                 AbstractInsnNode address = node.getNext();
-                copy.instructions.set(address, new Call(new Address((LabelNode) address.getNext().getNext())));
+                copy.instructions.set(address, new Call(new Address((LabelNode)
+                        address.getNext().getNext())));
                 copy.instructions.remove(node);
             }
         }

@@ -94,7 +94,9 @@ final class Types {
     }
 
     static String arrayOf(String component) {
-        return component.charAt(0) == '[' ? "[".concat(component) : "[L".concat(component).concat(";");
+        return component.charAt(0) == '['
+                ? "[".concat(component)
+                : "[L".concat(component).concat(";");
     }
 
     static String describe(Object type) {

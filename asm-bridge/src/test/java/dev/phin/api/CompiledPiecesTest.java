@@ -21,7 +21,10 @@ import org.objectweb.asm.tree.ClassNode;
 /** Asks HotSpot itself whether it compiles what splitting makes. */
 class CompiledPiecesTest {
     private static final List<Shape.Kind> KINDS = List.of(
-            Shape.Kind.GUARDED_INTERPRETER, Shape.Kind.LOCKED_INTERPRETER, Shape.Kind.STATE_MACHINE, Shape.Kind.LOOP_NEST);
+            Shape.Kind.GUARDED_INTERPRETER,
+            Shape.Kind.LOCKED_INTERPRETER,
+            Shape.Kind.STATE_MACHINE,
+            Shape.Kind.LOOP_NEST);
 
     /** Compiles in the foreground and early, so that the log does not depend on timing. */
     private static final List<String> FLAGS = List.of(
@@ -35,7 +38,8 @@ class CompiledPiecesTest {
 
     @ParameterizedTest
     @ValueSource(ints = {17, 25})
-    void everyPieceIsCompiledByBothCompilersAndLoopsAreEnteredInFlight(int version, @TempDir Path folder) throws Exception {
+    void everyPieceIsCompiledByBothCompilersAndLoopsAreEnteredInFlight(int version, @TempDir Path folder)
+            throws Exception {
         Path home = findJdk(version);
         assumeTrue(home != null, "set JDK" + version + " to the home of a JDK " + version + " to run this test");
         List<String> pieces = new ArrayList<>();
@@ -65,7 +69,8 @@ class CompiledPiecesTest {
     }
 
     private static String drive(Path home, Path folder, List<String> classes) throws Exception {
-        Path own = Path.of(Driver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        Path own = Path.of(
+                Driver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
         List<String> command = new ArrayList<>(List.of(home.resolve("bin/java").toString()));
         command.addAll(FLAGS);
         command.addAll(List.of("-cp", folder + File.pathSeparator + own, Driver.class.getName()));
@@ -82,7 +87,8 @@ class CompiledPiecesTest {
         if (named != null) {
             return Path.of(named);
         }
-        try (Stream<Path> beside = Files.list(Path.of(System.getProperty("java.home")).getParent())) {
+        try (Stream<Path> beside =
+                Files.list(Path.of(System.getProperty("java.home")).getParent())) {
             for (Path home : beside.sorted().toList()) {
                 Path release = home.resolve("release");
                 if (Files.exists(release) && Files.readString(release).contains("JAVA_VERSION=\"" + version)) {

@@ -36,7 +36,8 @@ class MethodSplitterTest {
         "IF_CHAIN, 1500, 12, 61",
         "LOOP_NEST, 1200, 40, 61"
     })
-    void everyShapeComesOutInPiecesThatHotSpotCompiles(Shape.Kind kind, int parts, int variables, int version) throws Exception {
+    void everyShapeComesOutInPiecesThatHotSpotCompiles(Shape.Kind kind, int parts, int variables, int version)
+            throws Exception {
         Shape shape = new Shape(kind, parts, variables);
 
         byte[] bytes = write(0, out -> shape.generate(out, "Generated", version));
@@ -53,12 +54,14 @@ class MethodSplitterTest {
 
         assertThat(sizes(bytes)).allMatch(size -> size <= 8000);
         assertThat(sizes(bytes).stream().mapToInt(size -> size).sum()).isGreaterThan(1_000_000);
-        assertThat(define(bytes).getMethod("run", int.class).invoke(null, 20_000)).isEqualTo(shape.expected(20_000));
+        assertThat(define(bytes).getMethod("run", int.class).invoke(null, 20_000))
+                .isEqualTo(shape.expected(20_000));
     }
 
     @Test
     void dispatchWithOneResultAllocatesNothing() {
-        byte[] bytes = write(0, out -> new Shape(Shape.Kind.INTERPRETER, 900, 1).generate(out, "Generated", Opcodes.V17));
+        byte[] bytes =
+                write(0, out -> new Shape(Shape.Kind.INTERPRETER, 900, 1).generate(out, "Generated", Opcodes.V17));
 
         ClassNode node = new ClassNode();
         new ClassReader(bytes).accept(node, 0);
@@ -96,7 +99,10 @@ class MethodSplitterTest {
 
         Class<?> type = define(bytes);
         assertThat(sizes(bytes)).allMatch(size -> size <= 8000);
-        assertThat((int[]) type.getField("f199").get(null)).hasSize(600).startsWith(199, 200).endsWith(798);
+        assertThat((int[]) type.getField("f199").get(null))
+                .hasSize(600)
+                .startsWith(199, 200)
+                .endsWith(798);
     }
 
     @Test

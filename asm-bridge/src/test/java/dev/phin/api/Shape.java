@@ -91,7 +91,8 @@ final class Shape {
             List<Statement> part = new ArrayList<>();
             for (int j = 0; j < 4; j++) {
                 boolean divides = kind == Kind.GUARDED_INTERPRETER && j == 2;
-                part.add(new Statement(random.nextInt(variables), random.nextInt(variables), 3 + 2 * random.nextInt(60), divides));
+                part.add(new Statement(
+                        random.nextInt(variables), random.nextInt(variables), 3 + 2 * random.nextInt(60), divides));
             }
             parts.add(part);
         }
@@ -105,7 +106,8 @@ final class Shape {
             try {
                 switch (kind) {
                     case STRAIGHT, LOOP -> parts.forEach(part -> apply(part, values));
-                    case INTERPRETER, GUARDED_INTERPRETER, LOCKED_INTERPRETER, IF_CHAIN -> apply(parts.get(key), values);
+                    case INTERPRETER, GUARDED_INTERPRETER, LOCKED_INTERPRETER, IF_CHAIN ->
+                        apply(parts.get(key), values);
                     case STATE_MACHINE -> {
                         apply(parts.get(key), values);
                         while ((values[0] & 1) != 0 && counter > 1) {
@@ -134,7 +136,8 @@ final class Shape {
     private static void apply(List<Statement> part, long[] values) {
         for (Statement statement : part) {
             long source = values[statement.source];
-            values[statement.target] = values[statement.target] * statement.factor + (statement.divides ? 1000 / (source & 3) : source >>> 3);
+            values[statement.target] = values[statement.target] * statement.factor
+                    + (statement.divides ? 1000 / (source & 3) : source >>> 3);
         }
     }
 

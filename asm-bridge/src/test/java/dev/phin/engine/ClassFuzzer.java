@@ -24,9 +24,10 @@ public final class ClassFuzzer {
     static final Map<String, byte[]> LIBRARY = Jvm.jarOf(StringUtils.class);
 
     private static final int SEED_LIMIT = 4000;
-    private static final String SUBROUTINES = "catch a b h, aload 0, monitorenter, a:, iload 1, iload 1, idiv, istore 1,"
-            + " b:, jsr unlock, iload 1, ireturn, h:, astore 2, jsr unlock, aload 2, athrow,"
-            + " unlock:, astore 3, jsr count, aload 0, monitorexit, ret 3, count:, astore 4, iinc 1 1, ret 4";
+    private static final String SUBROUTINES =
+            "catch a b h, aload 0, monitorenter, a:, iload 1, iload 1, idiv, istore 1,"
+                    + " b:, jsr unlock, iload 1, ireturn, h:, astore 2, jsr unlock, aload 2, athrow,"
+                    + " unlock:, astore 3, jsr count, aload 0, monitorexit, ret 3, count:, astore 4, iinc 1 1, ret 4";
     private static final ClassIndex INDEX = Jvm.index(LIBRARY);
 
     private ClassFuzzer() {}

@@ -27,14 +27,26 @@ class EncodingsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "boolean,1", "byte,8", "char,16", "short,16", "int,9", "int,21", "int,32", "long,40", "long,64", "float,30", "double,62"
+        "boolean,1",
+        "byte,8",
+        "char,16",
+        "short,16",
+        "int,9",
+        "int,21",
+        "int,32",
+        "long,40",
+        "long,64",
+        "float,30",
+        "double,62"
     })
     void packedTablesHoldTheSameElements(String type, int bits) throws Exception {
         String elements = IntStream.range(0, 150)
                 .mapToObj(i -> element(type, i % 11 == 0 ? 0 : random.nextLong() >>> (Long.SIZE - bits)))
                 .collect(joining(", "));
         byte[] input = Fixtures.compile(
-                folder, "Sample", "public class Sample { public static final Object TABLE = new %s[] {%s}; }".formatted(type, elements));
+                folder,
+                "Sample",
+                "public class Sample { public static final Object TABLE = new %s[] {%s}; }".formatted(type, elements));
 
         byte[] output = run("array-init", input);
 
@@ -47,13 +59,15 @@ class EncodingsTest {
     @ValueSource(ints = {0, -20, 1000, Integer.MIN_VALUE, Integer.MAX_VALUE - 69})
     void clusteredSwitchesTakeTheSameCases(int base) throws Exception {
         String methods = IntStream.range(0, METHODS)
-                .mapToObj(m -> "public static int f%d(int x) { %s return 0; }\n".formatted(m, dispatch(base, m % 2 == 0)))
+                .mapToObj(m ->
+                        "public static int f%d(int x) { %s return 0; }\n".formatted(m, dispatch(base, m % 2 == 0)))
                 .collect(joining());
         byte[] input = Fixtures.compile(folder, "Sample", "public class Sample {" + methods + "}");
 
         byte[] output = run("lower-switch", input);
 
-        String spelled = Fixtures.read(output).methods.stream().map(Fixtures::spell).collect(joining(" "));
+        String spelled =
+                Fixtures.read(output).methods.stream().map(Fixtures::spell).collect(joining(" "));
         assertThat(spelled).contains("iushr", "lushr", "if_icmpeq");
         Class<?> before = load(input);
         Class<?> after = load(output);
@@ -82,7 +96,8 @@ class EncodingsTest {
         Map<Integer, List<Integer>> keys = new TreeMap<>();
         random.ints(1 + random.nextInt(16), 0, span)
                 .distinct()
-                .forEach(key -> keys.computeIfAbsent(1 + key % groups, group -> new ArrayList<>()).add(base + key));
+                .forEach(key -> keys.computeIfAbsent(1 + key % groups, group -> new ArrayList<>())
+                        .add(base + key));
         StringBuilder code = new StringBuilder();
         keys.forEach((group, members) -> {
             List<String> numbers = members.stream().map(String::valueOf).toList();
@@ -96,7 +111,8 @@ class EncodingsTest {
 
     private static byte[] run(String pass, byte[] input) {
         Passes passes = new Passes(List.of());
-        return Fixtures.optimize(input, true, passes.named("simplify-cfg"), passes.named(pass)).bytes();
+        return Fixtures.optimize(input, true, passes.named("simplify-cfg"), passes.named(pass))
+                .bytes();
     }
 
     private static Class<?> load(byte[] bytes) {

@@ -43,7 +43,9 @@ class ExtractorTest {
         for (int seed = 0; seed < Integer.getInteger("extractor.seeds", 150); seed++) {
             ClassResult result = Fixtures.optimize(tangle, true, new RandomRegions(new Random(seed), block -> true));
             assertThat(run(result.bytes())).as("seed %d", seed).isEqualTo(expected);
-            helpers += result.methods().stream().mapToInt(method -> method.helpers().size()).sum();
+            helpers += result.methods().stream()
+                    .mapToInt(method -> method.helpers().size())
+                    .sum();
         }
         assertThat(helpers).isGreaterThan(3000);
     }
@@ -53,7 +55,8 @@ class ExtractorTest {
         int helpers = 0;
         for (int seed = 0; seed < 20; seed++) {
             // The call of a whole try statement, or of a finally block, is rightly not covered.
-            RandomRegions insideTry = new RandomRegions(new Random(seed), block -> !block.catches().isEmpty() && block.id() > 1);
+            RandomRegions insideTry = new RandomRegions(
+                    new Random(seed), block -> !block.catches().isEmpty() && block.id() > 1);
             ClassResult result = Fixtures.optimize(overflow, true, insideTry);
             assertThat(run(result.bytes())).as("seed %d", seed).isEqualTo("open: 0");
             helpers += result.methods().get(2).helpers().size();

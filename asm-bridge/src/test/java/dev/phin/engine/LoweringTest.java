@@ -39,7 +39,8 @@ class LoweringTest {
                 .results()
                 .map(match -> match.group().replaceAll("\\s*//> ", " ").strip())
                 .toList();
-        byte[] optimized = Fixtures.optimize(Fixtures.compile(folder, "Shapes", source), true).bytes();
+        byte[] optimized = Fixtures.optimize(Fixtures.compile(folder, "Shapes", source), true)
+                .bytes();
         List<MethodNode> methods = Fixtures.read(optimized).methods;
         assertThat(methods).hasSameSizeAs(expected);
         return IntStream.range(0, methods.size())
@@ -56,24 +57,32 @@ class LoweringTest {
         ClassWriter writer = new ClassWriter(0);
         input.accept(writer);
 
-        MethodNode pow = Fixtures.read(Fixtures.optimize(writer.toByteArray(), true).bytes()).methods.get(1);
+        MethodNode pow = Fixtures.read(
+                        Fixtures.optimize(writer.toByteArray(), true).bytes())
+                .methods
+                .get(1);
 
-        assertThat(pow.localVariables).extracting(entry -> entry.name + entry.index).containsExactly("a0", "b1");
+        assertThat(pow.localVariables)
+                .extracting(entry -> entry.name + entry.index)
+                .containsExactly("a0", "b1");
     }
 
     @Test
     void pairIsDuplicatedOnlyForAnInstructionThatTakesBoth(@TempDir Path folder) throws IOException {
-        String source = "class Pairs { int x; Pairs next; void copy() { x = (next = (next = (next = next.next).next).next).x; } }";
+        String source =
+                "class Pairs { int x; Pairs next; void copy() { x = (next = (next = (next = next.next).next).next).x; } }";
 
-        MethodNode copy = Fixtures.read(Fixtures.optimize(Fixtures.compile(folder, "Pairs", source), true).bytes()).methods.get(1);
+        MethodNode copy = Fixtures.read(Fixtures.optimize(Fixtures.compile(folder, "Pairs", source), true)
+                        .bytes())
+                .methods
+                .get(1);
 
         assertThat(Fixtures.spell(copy)).contains("dup_x1").doesNotContain("dup2");
     }
 
     @Test
     void clearingACopyLeavesThisAndTheParametersAlone(@TempDir Path folder) throws IOException {
-        String source =
-                """
+        String source = """
                 class Copies {
                     Object field;
                     Copies() { field = this; Object copy = field; use(copy); copy = null; use(copy); }
@@ -85,7 +94,8 @@ class LoweringTest {
                 }
                 """;
 
-        ClassNode output = Fixtures.read(Fixtures.optimize(Fixtures.compile(folder, "Copies", source), true).bytes());
+        ClassNode output = Fixtures.read(Fixtures.optimize(Fixtures.compile(folder, "Copies", source), true)
+                .bytes());
 
         assertThat(output.methods).extracting(Fixtures::spell).noneMatch(code -> code.contains("astore"));
     }
@@ -107,7 +117,10 @@ class LoweringTest {
         ClassWriter writer = new ClassWriter(0);
         input.accept(writer);
 
-        MethodNode output = Fixtures.read(Fixtures.optimize(writer.toByteArray(), true).bytes()).methods.get(1);
+        MethodNode output = Fixtures.read(
+                        Fixtures.optimize(writer.toByteArray(), true).bytes())
+                .methods
+                .get(1);
 
         assertThat(Fixtures.spell(output)).contains("astore");
     }
@@ -126,7 +139,8 @@ class LoweringTest {
                     }
                 }
                 """;
-        byte[] optimized = Fixtures.optimize(Fixtures.compile(folder, "Sums", source), true).bytes();
+        byte[] optimized = Fixtures.optimize(Fixtures.compile(folder, "Sums", source), true)
+                .bytes();
         MethodNode sum = Fixtures.read(optimized).methods.get(1);
 
         assertThat(sum.localVariables)

@@ -25,7 +25,9 @@ class MutatedClassesTest {
 
     @Test
     void editedCodeWithoutFrames() {
-        List<byte[]> plain = BRANCHING.stream().filter(bytes -> !mentions(bytes, "BootstrapMethods")).toList();
+        List<byte[]> plain = BRANCHING.stream()
+                .filter(bytes -> !mentions(bytes, "BootstrapMethods"))
+                .toList();
         agree(mutator -> mutator.edit(mutator.pick(plain), true), true);
     }
 
@@ -42,10 +44,14 @@ class MutatedClassesTest {
             Trial trial = ClassFuzzer.check(mutation.apply(mutator), i % 2 == 0);
             Verdict verdict = trial.jvm().verdict();
             if (verdict == Verdict.MALFORMED || verdict == Verdict.UNVERIFIABLE) {
-                assertThat(trial.phin().problem()).as("mutant %d: %s", i, trial.jvm().reason()).isNotNull();
+                assertThat(trial.phin().problem())
+                        .as("mutant %d: %s", i, trial.jvm().reason())
+                        .isNotNull();
             } else if (verdict == Verdict.LINKS) {
                 linked++;
-                assertThat(exactly ? trial.phin().problem() : null).as("mutant %d", i).isNull();
+                assertThat(exactly ? trial.phin().problem() : null)
+                        .as("mutant %d", i)
+                        .isNull();
             }
         }
         assertThat(linked).isBetween(TRIALS / 10, TRIALS * 7 / 10);

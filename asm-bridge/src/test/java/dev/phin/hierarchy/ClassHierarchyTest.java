@@ -73,9 +73,11 @@ class ClassHierarchyTest implements Opcodes {
     @Test
     void interfacesThatTheJdkAddsOverTimeAreUnknown() {
         ClassHierarchy known = from(type("T", OBJECT));
-        assertThat(known.isSubtype("java/util/concurrent/ForkJoinPool", "java/lang/AutoCloseable")).isEqualTo(UNKNOWN);
+        assertThat(known.isSubtype("java/util/concurrent/ForkJoinPool", "java/lang/AutoCloseable"))
+                .isEqualTo(UNKNOWN);
         assertThat(known.isSubtype("java/net/Socket", "java/io/Closeable")).isEqualTo(UNKNOWN);
-        assertThat(known.isSubtype("java/lang/String", "java/lang/CharSequence")).isEqualTo(YES);
+        assertThat(known.isSubtype("java/lang/String", "java/lang/CharSequence"))
+                .isEqualTo(YES);
     }
 
     @Test
@@ -106,9 +108,11 @@ class ClassHierarchyTest implements Opcodes {
         assertThat(known.isStatic(field("p/T", "own"))).isEqualTo(YES);
         assertThat(List.of(field("p/T", "hidden"), field("p/T", "absent"), field("Dep", "x")))
                 .allMatch(member -> known.isVolatile(member) == UNKNOWN);
-        assertThat(from(type("p/T", "q/Base", "Missing")).isVolatile(field("p/T", "open"))).isEqualTo(UNKNOWN);
+        assertThat(from(type("p/T", "q/Base", "Missing")).isVolatile(field("p/T", "open")))
+                .isEqualTo(UNKNOWN);
         assertThat(known.needsOwnReceiver(field("q/Base", "open"))).isEqualTo(YES);
-        assertThat(from(type("q/T", "q/Base")).needsOwnReceiver(field("q/Base", "open"))).isEqualTo(NO);
+        assertThat(from(type("q/T", "q/Base")).needsOwnReceiver(field("q/Base", "open")))
+                .isEqualTo(NO);
     }
 
     @Test

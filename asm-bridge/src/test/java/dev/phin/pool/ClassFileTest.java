@@ -149,7 +149,9 @@ class ClassFileTest implements Opcodes {
     @Test
     void aJumpAtTheEndOfItsRangeStillFits() {
         byte[] input = Asm.bytes(type(
-                method("static far()V", "goto a, b:, frame," + loads(0, 10) + "nop,".repeat(32733) + "return, a:, frame, return"),
+                method(
+                        "static far()V",
+                        "goto a, b:, frame," + loads(0, 10) + "nop,".repeat(32733) + "return, a:, frame, return"),
                 method("static busy()V", loads(10, 400).repeat(3) + "return")));
         assertIntact(ClassFile.read(input).write().bytes(), input);
     }
@@ -160,7 +162,8 @@ class ClassFileTest implements Opcodes {
         String frame = "frame I" + " top".repeat(998) + " null,";
         StringBuilder code = new StringBuilder("aconst_null, astore 999, iload 0, ifeq end,");
         for (int i = 0; i < 3000; i++) {
-            code.append("iload 0, ifeq l%d, iinc 0 1000, nop, nop, l%d:,".formatted(i, i)).append(frame);
+            code.append("iload 0, ifeq l%d, iinc 0 1000, nop, nop, l%d:,".formatted(i, i))
+                    .append(frame);
         }
         MethodNode method = method("static far(I)V", code + "nop, end:, frame, return");
         method.maxLocals = 1000;
@@ -174,14 +177,16 @@ class ClassFileTest implements Opcodes {
     void everythingThatPointsIntoMovedCodeMoves() {
         MethodNode method = method(
                 "static f(I)V",
-                "catch a b h, a:, line 1 a," + loads(0, 200) + "n:, new java/lang/Object, iload 0, ifeq b, b:, line 2 b,"
+                "catch a b h, a:, line 1 a," + loads(0, 200)
+                        + "n:, new java/lang/Object, iload 0, ifeq b, b:, line 2 b,"
                         + " frame I | @n, pop, return, h:, frame I | java/lang/Throwable, pop");
         Label start = new Label();
         Label end = new Label();
         method.visitLabel(start);
         method.visitLdcInsn("last");
         method.visitTypeInsn(CHECKCAST, "java/lang/String");
-        method.visitInsnAnnotation(TypeReference.newTypeArgumentReference(TypeReference.CAST, 0).getValue(), null, "LA;", true);
+        method.visitInsnAnnotation(
+                TypeReference.newTypeArgumentReference(TypeReference.CAST, 0).getValue(), null, "LA;", true);
         method.visitInsn(POP);
         method.visitVarInsn(ILOAD, 0);
         method.visitLookupSwitchInsn(end, new int[] {5}, new Label[] {end});
@@ -189,8 +194,10 @@ class ClassFileTest implements Opcodes {
         method.visitFrame(F_NEW, 0, new Object[0], 0, new Object[0]);
         method.visitInsn(RETURN);
         method.visitLocalVariable("x", "I", "TT;", start, end, 0);
-        int variable = TypeReference.newTypeReference(TypeReference.LOCAL_VARIABLE).getValue();
-        method.visitLocalVariableAnnotation(variable, null, new Label[] {start}, new Label[] {end}, new int[] {0}, "LB;", false);
+        int variable =
+                TypeReference.newTypeReference(TypeReference.LOCAL_VARIABLE).getValue();
+        method.visitLocalVariableAnnotation(
+                variable, null, new Label[] {start}, new Label[] {end}, new int[] {0}, "LB;", false);
         byte[] input = Asm.bytes(type(method));
         byte[] output = ClassFile.read(input).write().bytes();
         assertThat(output.length).isLessThan(input.length - 70);
@@ -210,13 +217,19 @@ class ClassFileTest implements Opcodes {
         marked.visitAttribute(new Custom("Mark", true, (writer, out) -> out.putShort(writer.newUTF8("pointed at"))));
         byte[] input = withUnusedEntry(type(marked, method("static plain()V", "nop, return")));
         ClassFile file = ClassFile.read(input);
-        assertThat(file.node().methods).map(file::obstacle).containsExactly("its code has the unknown attribute Mark", null);
+        assertThat(file.node().methods)
+                .map(file::obstacle)
+                .containsExactly("its code has the unknown attribute Mark", null);
         assertThat(file.write().bytes()).isSameAs(input);
         file.node().methods.set(1, method("static plain()V", "ldc fresh, pop, return"));
         byte[] output = file.write().bytes();
         Image image = new Image(input, 1);
         assertThat(text(output).substring(10)).startsWith(text(input).substring(10, image.pool.end));
-        assertThat(text(output)).contains(text(input).substring(image.methods.get(0).start(), image.methods.get(0).end()));
+        assertThat(text(output))
+                .contains(text(input)
+                        .substring(
+                                image.methods.get(0).start(),
+                                image.methods.get(0).end()));
         assertThat(Jvm.link(output, Map.of()).verdict()).isEqualTo(Verdict.LINKS);
     }
 
@@ -224,13 +237,16 @@ class ClassFileTest implements Opcodes {
     void scalasIndexesAreRemapped() {
         ClassNode node = type(method("static f()V", "return"));
         node.visitAttribute(new Custom("Scala", false, (writer, out) -> {}));
-        node.visitAttribute(new Custom("ScalaInlineInfo", false, (writer, out) -> out.putByte(1)
-                .putByte(2)
-                .putShort(writer.newUTF8("self"))
-                .putShort(1)
-                .putShort(writer.newUTF8("name"))
-                .putShort(writer.newUTF8("(J)V"))
-                .putByte(0)));
+        node.visitAttribute(new Custom(
+                "ScalaInlineInfo",
+                false,
+                (writer, out) -> out.putByte(1)
+                        .putByte(2)
+                        .putShort(writer.newUTF8("self"))
+                        .putShort(1)
+                        .putShort(writer.newUTF8("name"))
+                        .putShort(writer.newUTF8("(J)V"))
+                        .putByte(0)));
         byte[] output = ClassFile.read(withUnusedEntry(node)).write().bytes();
         assertThat(text(output)).doesNotContain("unused");
         int content = text(output).lastIndexOf("\0\0\0\13\1\2") + 4;
@@ -243,7 +259,8 @@ class ClassFileTest implements Opcodes {
     @Test
     void staleScalaIndexesKeepThePool() {
         ClassNode node = type();
-        node.visitAttribute(new Custom("ScalaInlineInfo", false, (writer, out) -> out.putShort(0x102).putInt(999 << 16)));
+        node.visitAttribute(new Custom(
+                "ScalaInlineInfo", false, (writer, out) -> out.putShort(0x102).putInt(999 << 16)));
         byte[] input = withUnusedEntry(node);
         assertThat(ClassFile.read(input).write().bytes()).isSameAs(input);
     }

@@ -133,7 +133,8 @@ class ClassVerifierTest implements Opcodes {
                 Map.of("A", Asm.bytes(Asm.type(V17, "A", OBJECT)), "B", Asm.bytes(Asm.type(V17, "B", OBJECT)));
         ClassNode node = Asm.type(V17, "T", OBJECT);
         ClassIndex asDependency = new ClassIndex(ClassSource.EMPTY, Jvm.source(stale));
-        assertThat(new ClassVerifier(node, asDependency).checkInput(passes("LA;", "LB;"))).isTrue();
+        assertThat(new ClassVerifier(node, asDependency).checkInput(passes("LA;", "LB;")))
+                .isTrue();
         assertThatThrownBy(() -> new ClassVerifier(node, Jvm.index(stale)).checkInput(passes("LA;", "LB;")))
                 .isInstanceOf(VerifyException.class);
     }
@@ -192,7 +193,8 @@ class ClassVerifierTest implements Opcodes {
         String header = "static f(" + first + second + "I)V";
         String code = "iload 2, ifeq a, aload 1, astore 0, a:, %s return";
         byte[] bytes = Asm.bytes(Asm.type(V1_5, "p/T", OBJECT, method(header, code.formatted(""))));
-        Throwable thrown = catchThrowable(() -> learn(V1_5, OBJECT).checkOutput(method(header, code.formatted("frame,"))));
+        Throwable thrown =
+                catchThrowable(() -> learn(V1_5, OBJECT).checkOutput(method(header, code.formatted("frame,"))));
         if (Jvm.link(bytes, Map.of()).verdict() == Verdict.LINKS) {
             assertThat(thrown).isNull();
         } else {

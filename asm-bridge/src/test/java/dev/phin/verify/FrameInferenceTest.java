@@ -32,7 +32,10 @@ class FrameInferenceTest implements Opcodes {
     }
 
     private static <T> List<T> all(Class<T> kind, MethodNode method) {
-        return Stream.of(method.instructions.toArray()).filter(kind::isInstance).map(kind::cast).toList();
+        return Stream.of(method.instructions.toArray())
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .toList();
     }
 
     private static Object run(MethodNode method, Object... arguments) throws ReflectiveOperationException {
@@ -52,7 +55,9 @@ class FrameInferenceTest implements Opcodes {
             ClassVerifier verifier = new ClassVerifier(node, index);
             for (MethodNode method : node.methods) {
                 method.visitMaxs(0, 0);
-                assertThat(verifier.checkGenerated(method)).as("%s.%s", name, method.name).isTrue();
+                assertThat(verifier.checkGenerated(method))
+                        .as("%s.%s", name, method.name)
+                        .isTrue();
             }
             assertThat(Jvm.link(Asm.bytes(node), jar)).isEqualTo(new Jvm.Ruling(Verdict.LINKS, ""));
         });
@@ -85,7 +90,8 @@ class FrameInferenceTest implements Opcodes {
     void doesNotGuessWhichOfTwoMissingClassesIsBelowTheOther() {
         String uses = "aload 0, invokevirtual C m ()V, aload 0, invokevirtual D n ()V, return";
         ClassVerifier verifier = verifier(V1_5);
-        assertThat(verifier.checkInput(method("static f(LA;LB;I)V", MERGE + uses))).isFalse();
+        assertThat(verifier.checkInput(method("static f(LA;LB;I)V", MERGE + uses)))
+                .isFalse();
         assertThat(verifier.hierarchy().verifiesAs("C", "D")).isFalse();
         assertThat(verifier.hierarchy().verifiesAs("D", "C")).isFalse();
     }
@@ -99,13 +105,16 @@ class FrameInferenceTest implements Opcodes {
         assertThat(all(FrameNode.class, method).get(0).local).containsExactly(TOP, TOP, INTEGER);
         assertThat(all(AbstractInsnNode.class, method)).noneMatch(node -> node.getOpcode() == ATHROW);
         assertThat(method.tryCatchBlocks).isEmpty();
-        assertThat(all(LineNumberNode.class, method)).extracting(line -> line.line).containsExactly(7);
+        assertThat(all(LineNumberNode.class, method))
+                .extracting(line -> line.line)
+                .containsExactly(7);
     }
 
     @Test
     void framesAreRequiredFromVersion51() {
         String code = MERGE + "return";
-        assertThat(verifier(V1_6).checkInput(method("static f(LA;LB;I)V", code))).isTrue();
+        assertThat(verifier(V1_6).checkInput(method("static f(LA;LB;I)V", code)))
+                .isTrue();
         assertThatThrownBy(() -> verifier(V1_7).checkInput(method("static f(LA;LB;I)V", code)))
                 .hasMessageContaining("needs a frame");
     }
@@ -134,7 +143,8 @@ class FrameInferenceTest implements Opcodes {
     @Test
     void keepsCodeThatOnlyTheOldVerifierAccepts() {
         MethodNode method = method("static f([I)V", "aload 0, invokeinterface java/lang/Runnable run ()V, return");
-        assertThat(Jvm.link(Asm.bytes(Asm.type(V1_5, "T", OBJECT, method)), Map.of()).verdict())
+        assertThat(Jvm.link(Asm.bytes(Asm.type(V1_5, "T", OBJECT, method)), Map.of())
+                        .verdict())
                 .isEqualTo(Verdict.LINKS);
         assertThat(verifier(V1_5).checkInput(method)).isFalse();
     }

@@ -58,9 +58,11 @@ public final class Jvm {
     /** The classes of the jar on the test class path that holds this one, by internal name. */
     public static SortedMap<String, byte[]> jarOf(Class<?> member) {
         SortedMap<String, byte[]> classes = new TreeMap<>();
-        try (ZipFile jar = new ZipFile(
-                Path.of(member.getProtectionDomain().getCodeSource().getLocation().toURI())
-                        .toFile())) {
+        try (ZipFile jar = new ZipFile(Path.of(member.getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toURI())
+                .toFile())) {
             for (ZipEntry entry : Collections.list(jar.entries())) {
                 String name = entry.getName();
                 if (name.endsWith(".class") && !name.contains("-")) {

@@ -60,7 +60,8 @@ public final class Mutator {
         ClassNode node = new ClassNode();
         new ClassReader(original).accept(node, old ? ClassReader.SKIP_FRAMES : ClassReader.EXPAND_FRAMES);
         node.version = old ? Opcodes.V1_5 : node.version;
-        MethodNode method = pick(node.methods.stream().filter(m -> m.instructions.size() > 0).toList());
+        MethodNode method = pick(
+                node.methods.stream().filter(m -> m.instructions.size() > 0).toList());
         method.maxStack += random.nextInt(3);
         edit(method);
         ClassWriter writer = new ClassWriter(0);
@@ -74,7 +75,8 @@ public final class Mutator {
 
     private void edit(MethodNode method) {
         List<AbstractInsnNode> all = List.of(method.instructions.toArray());
-        List<AbstractInsnNode> real = all.stream().filter(n -> n.getOpcode() >= 0).toList();
+        List<AbstractInsnNode> real =
+                all.stream().filter(n -> n.getOpcode() >= 0).toList();
         List<LabelNode> labels = only(LabelNode.class, all);
         List<FrameNode> frames = only(FrameNode.class, all);
         AbstractInsnNode chosen = pick(real);

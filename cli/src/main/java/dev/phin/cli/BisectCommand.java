@@ -47,7 +47,10 @@ import picocli.CommandLine.Parameters;
 final class BisectCommand implements Callable<Integer> {
     private static final int LINES_SHOWN = 10;
 
-    @Parameters(index = "0", paramLabel = "IN", description = "A jar, war, ear, directory or class file. It is not changed.")
+    @Parameters(
+            index = "0",
+            paramLabel = "IN",
+            description = "A jar, war, ear, directory or class file. It is not changed.")
     Path input;
 
     @Parameters(
@@ -84,10 +87,11 @@ final class BisectCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Options options =
-                engine.optimizer(engine.builder().stripSignatures(stripSignatures)).options();
+        Options options = engine.optimizer(engine.builder().stripSignatures(stripSignatures))
+                .options();
         if (output != null && Staging.resolve(output).equals(Staging.resolve(input))) {
-            throw new ParameterException(engine.command.commandLine(), "trials cannot replace IN; give -o another path");
+            throw new ParameterException(
+                    engine.command.commandLine(), "trials cannot replace IN; give -o another path");
         }
         try (Staging staging = new Staging()) {
             Path folder = Files.createDirectory(staging.pathIn(Path.of(System.getProperty("java.io.tmpdir"))));
@@ -115,7 +119,9 @@ final class BisectCommand implements Callable<Integer> {
         }
         int count = bisection.passesNeeded(culprits);
         Map<String, String> changes = changes(bisection.only(culprits), culprits, count - 1);
-        String culprit = changes.isEmpty() ? culprits.get(0) : changes.keySet().iterator().next();
+        String culprit = changes.isEmpty()
+                ? culprits.get(0)
+                : changes.keySet().iterator().next();
         boolean others = bisection.failsWithout(List.of(culprit));
 
         PrintWriter out = terminal.out();
@@ -124,12 +130,15 @@ final class BisectCommand implements Callable<Integer> {
         culprits.stream()
                 .filter(other -> !other.equals(culprit))
                 .forEach(other -> out.println("  with: " + Text.printable(other)));
-        out.println("Pass:   " + (count == 0
-                ? "none; lifting and lowering are enough"
-                : Text.printable(bisection.pipeline().get(count - 1)) + " (number " + count + " in the pipeline)"));
+        out.println("Pass:   "
+                + (count == 0
+                        ? "none; lifting and lowering are enough"
+                        : Text.printable(bisection.pipeline().get(count - 1)) + " (number " + count
+                                + " in the pipeline)"));
         out.println("Avoid it with: --exclude " + shellWord(culprit));
         if (others) {
-            out.println("The command still fails with that method excluded. Bisect again, with the option, for the next.");
+            out.println(
+                    "The command still fails with that method excluded. Bisect again, with the option, for the next.");
         }
     }
 

@@ -42,9 +42,9 @@ final class IrView {
             throw new ParameterException(
                     engine.command.commandLine(), "give only one of --print-after-all, --dot and " + fileOption);
         }
-        boolean wanted = List.of("--passes", "--preset", "--disable", "--split-limit", "--print-after-all", "--html")
-                .stream()
-                .anyMatch(parsed::hasMatchedOption);
+        boolean wanted =
+                List.of("--passes", "--preset", "--disable", "--split-limit", "--print-after-all", "--html").stream()
+                        .anyMatch(parsed::hasMatchedOption);
         Options.Builder options = engine.builder();
         return engine.optimizer(wanted ? options : options.passes(List.of()));
     }
@@ -62,7 +62,8 @@ final class IrView {
             for (Function function : chosen) {
                 List<Trace.Step<Boolean>> steps = trace.stepsOf(function);
                 for (int i = 1; i < steps.size(); i++) {
-                    out.append("\n; " + Syntax.escape(function + " after " + steps.get(i).pass()) + "\n");
+                    out.append("\n; "
+                            + Syntax.escape(function + " after " + steps.get(i).pass()) + "\n");
                     out.append(Diff.of(steps.get(i - 1).text(), steps.get(i).text(), terminal.colors()));
                 }
             }

@@ -87,7 +87,10 @@ final class OptCommand implements Callable<Integer> {
         } catch (SyntaxException e) {
             boolean code = Input.isArchiveName(name) || name.endsWith(".class");
             throw new IOException(
-                    name + ":" + (code ? " not IR text; phin ir prints that, and phin optimize takes code" : e.getMessage()),
+                    name + ":"
+                            + (code
+                                    ? " not IR text; phin ir prints that, and phin optimize takes code"
+                                    : e.getMessage()),
                     e);
         } catch (InvalidIrException e) {
             throw new IOException(name + ": " + e.getMessage(), e);

@@ -11,7 +11,10 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ParameterException;
 
-@Command(name = "passes", description = "List the passes, and the order in which each preset runs them.", sortOptions = false)
+@Command(
+        name = "passes",
+        description = "List the passes, and the order in which each preset runs them.",
+        sortOptions = false)
 final class PassesCommand implements Callable<Integer> {
     @Mixin
     PassPath passPath = new PassPath();
@@ -28,9 +31,13 @@ final class PassesCommand implements Callable<Integer> {
             throw new ParameterException(terminal.command.commandLine(), e.getMessage(), e);
         }
         PrintWriter out = terminal.out();
-        int width = passes.all().stream().mapToInt(pass -> pass.name().length()).max().orElse(0);
+        int width = passes.all().stream()
+                .mapToInt(pass -> pass.name().length())
+                .max()
+                .orElse(0);
         for (Pass pass : passes.all()) {
-            out.println(Text.printable(pass.name() + " ".repeat(width + 2 - pass.name().length()) + pass.description()));
+            out.println(Text.printable(
+                    pass.name() + " ".repeat(width + 2 - pass.name().length()) + pass.description()));
         }
         out.println();
         out.println(Text.printable("--preset default: " + String.join(",", passes.preset(false))));

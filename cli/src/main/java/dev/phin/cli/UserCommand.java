@@ -45,7 +45,10 @@ final class UserCommand implements Bisection.Test {
     }
 
     private static boolean isSame(String name, Path path) {
-        return Path.of(name).toAbsolutePath().normalize().equals(path.toAbsolutePath().normalize());
+        return Path.of(name)
+                .toAbsolutePath()
+                .normalize()
+                .equals(path.toAbsolutePath().normalize());
     }
 
     @Override

@@ -234,7 +234,9 @@ public final class IrVerifier {
         for (Use use = value.firstUse(); use != null && count <= useCounts[value.id()]; use = use.next()) {
             count++;
             right &= use.value() == value
-                    && (use.user() instanceof Inst inst ? contains(inst) : contains(use.user().block()));
+                    && (use.user() instanceof Inst inst
+                            ? contains(inst)
+                            : contains(use.user().block()));
         }
         if (!right || count != useCounts[value.id()] || count != value.useCount()) {
             String problem = "is still used by something outside the function; was that detached and not removed?";
@@ -264,7 +266,8 @@ public final class IrVerifier {
 
     private InvalidIrException fail(Block block, String problem) {
         nameBlocks();
-        return new InvalidIrException(Syntax.escape(function.toString()) + ", block " + names.of(block) + ": " + problem);
+        return new InvalidIrException(
+                Syntax.escape(function.toString()) + ", block " + names.of(block) + ": " + problem);
     }
 
     /** In order, as a listing would. */

@@ -60,7 +60,9 @@ public final class Locks {
             fewest[block.id()] = held.depth;
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {
                 whenThrown = inst.op() == Op.GOTO ? whenThrown : held;
-                held = inst.op() == Op.MONITOR_ENTER ? new Held(held) : inst.op() == Op.MONITOR_EXIT ? held.outer : held;
+                held = inst.op() == Op.MONITOR_ENTER
+                        ? new Held(held)
+                        : inst.op() == Op.MONITOR_EXIT ? held.outer : held;
                 if (held == null || (inst.op() == Op.RETURN && held != NONE)) {
                     return false;
                 }

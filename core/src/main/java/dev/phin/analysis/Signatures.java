@@ -33,7 +33,8 @@ final class Signatures {
             case RELEASE -> payload == null || payload == Constant.Null.NULL;
             case LDC -> payload instanceof Constant && !(payload instanceof Constant.Null);
             case NEW -> payload instanceof Constant.ClassName it && !it.name().startsWith("[");
-            case NEW_ARRAY -> payload instanceof Constant.ClassName it && it.name().startsWith("[");
+            case NEW_ARRAY ->
+                payload instanceof Constant.ClassName it && it.name().startsWith("[");
             case CHECK_CAST, INSTANCE_OF -> payload instanceof Constant.ClassName;
             case ARRAY_LOAD, ARRAY_STORE -> payload instanceof Element;
             case GET_FIELD, PUT_FIELD, GET_STATIC, PUT_STATIC ->

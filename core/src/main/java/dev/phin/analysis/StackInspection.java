@@ -11,8 +11,8 @@ public final class StackInspection {
             Set.of("getStackTrace", "getCallerClass", "getClassContext", "dumpStack");
 
     /** The JDK's loggers print the name of the method that calls these. */
-    private static final Set<String> LOGGING = Set.of(
-            "log", "severe", "warning", "info", "config", "fine", "finer", "finest");
+    private static final Set<String> LOGGING =
+            Set.of("log", "severe", "warning", "info", "config", "fine", "finer", "finest");
 
     private StackInspection() {}
 
@@ -51,6 +51,8 @@ public final class StackInspection {
     private static boolean asksFreshException(Inst call) {
         return call.op() == Op.INVOKE_VIRTUAL
                 && call.operand(0) instanceof Inst made
-                && (made.op() == Op.INIT || (made.op() == Op.INVOKE_VIRTUAL && made.member().name().equals("fillInStackTrace")));
+                && (made.op() == Op.INIT
+                        || (made.op() == Op.INVOKE_VIRTUAL
+                                && made.member().name().equals("fillInStackTrace")));
     }
 }

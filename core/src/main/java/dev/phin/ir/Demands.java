@@ -21,7 +21,9 @@ public final class Demands {
             return receiver(inst);
         }
         if (op.isCall()) {
-            String descriptor = op == Op.INVOKE_DYNAMIC ? inst.callSite().descriptor() : inst.member().descriptor();
+            String descriptor = op == Op.INVOKE_DYNAMIC
+                    ? inst.callSite().descriptor()
+                    : inst.member().descriptor();
             return Descriptors.parameters(descriptor).get(op.hasReceiver() ? index - 1 : index);
         }
         if (op == Op.PUT_FIELD || op == Op.PUT_STATIC) {

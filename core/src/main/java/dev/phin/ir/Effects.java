@@ -143,7 +143,8 @@ public final class Effects {
     /** A static method starts only once its class is initialized, or on the thread that is doing that. */
     private static boolean isInitialized(String name, Function function) {
         ClassUnit owner = function.owner();
-        return name.equals(owner.name()) && (function.isStatic() || owner.hierarchy().hasInitializer(name) == Answer.NO);
+        return name.equals(owner.name())
+                && (function.isStatic() || owner.hierarchy().hasInitializer(name) == Answer.NO);
     }
 
     private static int instanceField(Inst inst, ClassUnit owner) {

@@ -17,10 +17,17 @@ public final class Inst extends Value implements User {
     private int line = NO_LINE;
     private @Nullable Object annotations;
 
-    @Nullable Function function;
-    @Nullable Block block;
-    @Nullable Inst previous;
-    @Nullable Inst next;
+    @Nullable
+    Function function;
+
+    @Nullable
+    Block block;
+
+    @Nullable
+    Inst previous;
+
+    @Nullable
+    Inst next;
 
     public Inst(Op op, Type type, @Nullable Payload payload, Value... operands) {
         super(type);

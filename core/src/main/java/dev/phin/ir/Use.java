@@ -8,7 +8,9 @@ public final class Use {
     int index;
     private Value value;
     private @Nullable Use previous;
-    @Nullable Use next;
+
+    @Nullable
+    Use next;
 
     Use(User user, int index, Value value) {
         this.user = user;

@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 /** Something that can be an operand: a block's parameter, an instruction's result or a literal. */
 public abstract sealed class Value permits Param, Inst, Literal {
     int id = -1;
-    @Nullable Use firstUse;
+
+    @Nullable
+    Use firstUse;
+
     int useCount;
     private Type type;
     private @Nullable Variable variable;
@@ -133,7 +136,9 @@ public abstract sealed class Value permits Param, Inst, Literal {
     /** Is it the same value, or an equal literal? Use this in place of {@code ==} for operands. */
     public final boolean sameAs(Value other) {
         return this == other
-                || (this instanceof Literal a && other instanceof Literal b && a.constant().equals(b.constant()));
+                || (this instanceof Literal a
+                        && other instanceof Literal b
+                        && a.constant().equals(b.constant()));
     }
 
     /** Is it an object by the way that it was made? */
@@ -144,7 +149,9 @@ public abstract sealed class Value permits Param, Inst, Literal {
                     || op == Op.INIT
                     || op == Op.NEW_ARRAY
                     || op == Op.CAUGHT
-                    || (op == Op.LDC && type.kind() == Type.Kind.REFERENCE && !(inst.payload() instanceof Constant.Dynamic));
+                    || (op == Op.LDC
+                            && type.kind() == Type.Kind.REFERENCE
+                            && !(inst.payload() instanceof Constant.Dynamic));
         }
         return this instanceof Param param ? param.isReceiver() : type.kind() == Type.Kind.REFERENCE;
     }

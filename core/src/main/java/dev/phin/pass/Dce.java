@@ -76,7 +76,8 @@ final class Dce implements Pass {
         for (int i = blocks.size() - 1; i >= 0; i--) {
             for (Inst inst = blocks.get(i).last(); inst != null; inst = inst.previous()) {
                 if (inst.op() != Op.RELEASE) {
-                    if (!live[inst.id()] && (inst.type().isVoid() || !Effects.isRemovable(Effects.of(inst, function)))) {
+                    if (!live[inst.id()]
+                            && (inst.type().isVoid() || !Effects.isRemovable(Effects.of(inst, function)))) {
                         markAll(inst, live, work);
                     }
                 } else if (inst.payload() != null && inst.operand(0) instanceof Param phi) {

@@ -70,7 +70,8 @@ final class FoldBoolean implements Pass {
                 index = i;
             }
         }
-        if (index < 0 || !(arguments[index] instanceof Literal a && a.isInt())
+        if (index < 0
+                || !(arguments[index] instanceof Literal a && a.isInt())
                 || !(block.edge(1).argument(index) instanceof Literal b)) {
             return 0;
         }

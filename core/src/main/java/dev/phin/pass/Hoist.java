@@ -50,7 +50,8 @@ final class Hoist implements Pass {
             Block block = blocks.get(i);
             List<Block> arms = armsOf(block);
             if (arms.size() > 1) {
-                int saved = new Search(block.terminator(), arms, !context.policy().forSize()).hoist();
+                int saved =
+                        new Search(block.terminator(), arms, !context.policy().forSize()).hoist();
                 if (saved > 0) {
                     context.changed(function, saved);
                     changed = true;
@@ -124,7 +125,9 @@ final class Hoist implements Pass {
         private void findRows() {
             List<Inst> passed = new ArrayList<>();
             Inst inst = Traces.first(arms.get(0));
-            for (; !inst.op().isTerminator() && passed.size() < LOOKAHEAD && rows.size() < MAX_ROWS; inst = after(inst)) {
+            for (;
+                    !inst.op().isTerminator() && passed.size() < LOOKAHEAD && rows.size() < MAX_ROWS;
+                    inst = after(inst)) {
                 if (!addRow(inst, passed)) {
                     passed.add(inst);
                 }
@@ -204,7 +207,8 @@ final class Hoist implements Pass {
             }
             List<Edge> catches = Edits.catchesOf(a);
             for (int i = 0; i < catches.size(); i++) {
-                if (!areSame(catches.get(i).arguments(), Edits.catchesOf(b).get(i).arguments())) {
+                if (!areSame(
+                        catches.get(i).arguments(), Edits.catchesOf(b).get(i).arguments())) {
                     return false;
                 }
             }

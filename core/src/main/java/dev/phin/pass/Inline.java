@@ -80,7 +80,10 @@ final class Inline implements Pass {
         List<Inst> calls = new ArrayList<>(0);
         for (Block block : function.blocks()) {
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {
-                if (inst.op().isCall() && inst.op() != Op.INIT && inst.payload() instanceof Member member && callees.containsKey(member)) {
+                if (inst.op().isCall()
+                        && inst.op() != Op.INIT
+                        && inst.payload() instanceof Member member
+                        && callees.containsKey(member)) {
                     calls.add(inst);
                 }
             }
@@ -243,7 +246,9 @@ final class Inline implements Pass {
                 budget -= returns.isEmpty() ? 0 : Prices.JUMP;
                 returns.add(copy);
                 // Without frames, the verifier would load classes to merge two results.
-                boolean loads = returns.size() > 1 && call.type().isReference() && !caller.owner().hasFrames();
+                boolean loads = returns.size() > 1
+                        && call.type().isReference()
+                        && !caller.owner().hasFrames();
                 return budget >= 0 && !loads && (copy.operandCount() == 0 || isReturnedAsItIs(copy.operand(0)));
             }
             budget -= Prices.of(copy) + (inst.useCount() > 1 ? Prices.LOCAL : 0);
@@ -280,7 +285,8 @@ final class Inline implements Pass {
             }
             ClassUnit owner = caller.owner();
             Member field = inst.member();
-            ClassUnit.Declaration own = owner.declarationOf(new Member(owner.name(), field.name(), field.descriptor(), false));
+            ClassUnit.Declaration own =
+                    owner.declarationOf(new Member(owner.name(), field.name(), field.descriptor(), false));
             return own != null && (own.access() & Access.FINAL) != 0;
         }
 

@@ -58,7 +58,8 @@ final class JumpThread implements Pass {
         List<Block> candidates = new ArrayList<>(0);
         List<Block> above = new ArrayList<>(0);
         for (int i = 1; i < blocks.size(); i++) {
-            if (isCandidate(blocks.get(i)) && !shortcuts(blocks.get(i), blocks.get(i - 1)).isEmpty()) {
+            if (isCandidate(blocks.get(i))
+                    && !shortcuts(blocks.get(i), blocks.get(i - 1)).isEmpty()) {
                 candidates.add(blocks.get(i));
                 above.add(blocks.get(i - 1));
             }
@@ -86,7 +87,9 @@ final class JumpThread implements Pass {
     }
 
     private static boolean isCandidate(Block block) {
-        if (block.params().isEmpty() || block.predecessors().size() < 2 || block.edges().size() < 2) {
+        if (block.params().isEmpty()
+                || block.predecessors().size() < 2
+                || block.edges().size() < 2) {
             return false;
         }
         int count = 0;
@@ -186,7 +189,9 @@ final class JumpThread implements Pass {
                 && body.predecessors().size() == 1
                 && loops.isBackEdge(back)
                 && loops.contains(header, body)
-                && !loops.contains(header, header.edge(header.edge(0) == entry.out() ? 1 : 0).target());
+                && !loops.contains(
+                        header,
+                        header.edge(header.edge(0) == entry.out() ? 1 : 0).target());
         return pays ? Prices.JUMP : 0;
     }
 

@@ -29,14 +29,20 @@ final class LoopBound implements Pass {
         for (Block block : function.blocks()) {
             Inst jump = block.terminator();
             Inst length = jump.previous();
-            if (jump.op() != Op.GOTO || length == null || length.op() != Op.ARRAY_LENGTH || !block.catches().isEmpty()) {
+            if (jump.op() != Op.GOTO
+                    || length == null
+                    || length.op() != Op.ARRAY_LENGTH
+                    || !block.catches().isEmpty()) {
                 continue;
             }
             // With nothing in between, a null array fails just as early.
             Block header = block.edge(0).target();
             Inst test = header.terminator();
             Use only = length.onlyUse();
-            if (header.first() == test && only != null && only.user() == test && isNeededAfter(length.operand(0), header)) {
+            if (header.first() == test
+                    && only != null
+                    && only.user() == test
+                    && isNeededAfter(length.operand(0), header)) {
                 length.moveBefore(test);
                 context.changed(function, 2 * Costs.local(function));
             }

@@ -140,7 +140,9 @@ final class Sccp implements Pass {
 
         private boolean isTaken(Edge edge) {
             int index = taken[edge.source().id()];
-            return edge.isCatch() || index == ALL || (index != NONE && edge.source().edge(index) == edge);
+            return edge.isCatch()
+                    || index == ALL
+                    || (index != NONE && edge.source().edge(index) == edge);
         }
 
         private void evaluate(Inst inst) {

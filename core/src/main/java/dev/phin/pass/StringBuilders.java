@@ -107,7 +107,8 @@ final class StringBuilders implements Pass {
     }
 
     private static boolean isAppend(Inst call) {
-        return call.member().name().equals("append") && call.type().name().equals(call.member().owner());
+        return call.member().name().equals("append")
+                && call.type().name().equals(call.member().owner());
     }
 
     /** The appends to a new builder, each after that of its receiver; none if other code could get at the builder. */
@@ -123,7 +124,10 @@ final class StringBuilders implements Pass {
                 }
                 if (isAppend(call)) {
                     aliases.add(call);
-                } else if (call.member().name().equals("capacity") || !(call.type().isPrimitive() || call.type().isVoid() || call.type().equals(Type.STRING))) {
+                } else if (call.member().name().equals("capacity")
+                        || !(call.type().isPrimitive()
+                                || call.type().isVoid()
+                                || call.type().equals(Type.STRING))) {
                     return List.of();
                 }
             }

@@ -152,7 +152,9 @@ final class Carries {
         Step step = chunk.exit;
         for (int above = step.pops; above > 0; above += step.pops - step.pushes) {
             step = step.previous;
-            if (step == chunk.head || step.pushes > above || (step.kind == Step.Kind.STORE && step.local == push.local)) {
+            if (step == chunk.head
+                    || step.pushes > above
+                    || (step.kind == Step.Kind.STORE && step.local == push.local)) {
                 return null;
             }
         }

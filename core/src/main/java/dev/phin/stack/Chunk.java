@@ -58,7 +58,9 @@ final class Chunk {
         Chunk to = link.to;
         boolean fallsThrough = !link.isForward() || from.exit.links[from.exit.links.length - 1] == link;
         Chunk middle = new Chunk(
-                from.block, fallsThrough ? from.rank + 1 : to.rank - 1, link.isForward() ? to.depth - 1 : from.depth + 1);
+                from.block,
+                fallsThrough ? from.rank + 1 : to.rank - 1,
+                link.isForward() ? to.depth - 1 : from.depth + 1);
         middle.setExits(new Link(middle, to, null, link.arguments));
         middle.admit(link);
         return middle;

@@ -214,7 +214,9 @@ final class Chunker {
         Edge edge = first;
         for (int hops = 0; hops < MAX_HOPS; hops++) {
             Block target = edge.target();
-            if (!target.params().isEmpty() || target.first() != target.last() || target.terminator().op() != Op.GOTO) {
+            if (!target.params().isEmpty()
+                    || target.first() != target.last()
+                    || target.terminator().op() != Op.GOTO) {
                 break;
             }
             Block next = Traces.next(target);

@@ -103,8 +103,8 @@ final class Coalescer {
         for (Local member : web.members) {
             boolean isOwn = member.variable == own || (member.variable == null && own != null && own.isReassigned());
             boolean isUsable = (member.value == null || member.value instanceof Literal)
-                            ? member.type.equals(declared)
-                            : Demands.areMetBy(member.value, declared);
+                    ? member.type.equals(declared)
+                    : Demands.areMetBy(member.value, declared);
             if (!isOwn || !isUsable || !member.type.verifiesAs(declared, method.hierarchy)) {
                 return false;
             }

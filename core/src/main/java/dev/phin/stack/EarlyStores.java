@@ -165,7 +165,9 @@ final class EarlyStores {
         Ranges taken = new Ranges();
         for (int i = 0; i < rivals.size() && move.link.caught != null; i++) {
             Move rival = rivals.get(i);
-            if (rival.link.thrower != null && !rival.isCoalesced() && !rival.key().equals(move.key())) {
+            if (rival.link.thrower != null
+                    && !rival.isCoalesced()
+                    && !rival.key().equals(move.key())) {
                 taken.add(rival.link.thrower.position, rival.link.reach());
             }
             rivalsSeen++;
@@ -183,7 +185,9 @@ final class EarlyStores {
         Type type = phi.type;
         for (Move move : moves) {
             if (!move.target.type.equals(phi.type)) {
-                type = first.source != null ? first.source.type : Objects.requireNonNull(first.literal).type();
+                type = first.source != null
+                        ? first.source.type
+                        : Objects.requireNonNull(first.literal).type();
             }
         }
         int position = step.position - 1;

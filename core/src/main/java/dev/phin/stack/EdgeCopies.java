@@ -15,7 +15,9 @@ final class EdgeCopies {
     static boolean insert(Method method) {
         boolean added = false;
         for (Chunk target : method.chunks) {
-            if (!target.isLanding && !target.incoming.isEmpty() && !target.incoming.get(0).moves.isEmpty()) {
+            if (!target.isLanding
+                    && !target.incoming.isEmpty()
+                    && !target.incoming.get(0).moves.isEmpty()) {
                 added |= insertInto(target);
             }
         }

@@ -95,7 +95,9 @@ final class HandlerTable {
     private void cover(Step step, @Nullable Object[] slots) {
         Link[] links = step.links;
         int kept = 0;
-        while (kept < open.size() && kept < links.length && continues(open.get(kept).link, links[links.length - 1 - kept])) {
+        while (kept < open.size()
+                && kept < links.length
+                && continues(open.get(kept).link, links[links.length - 1 - kept])) {
             kept++;
         }
         closeFrom(kept);
@@ -116,7 +118,8 @@ final class HandlerTable {
 
     /** HotSpot's interpreter fuses an {@code iload} with a {@code caload} after it, and then throws at the former. */
     private int throwsAt(Step step) {
-        boolean isFused = step.is(Op.ARRAY_LOAD) && step.inst().element() == Element.CHAR && lastIntLoad == step.index - 1;
+        boolean isFused =
+                step.is(Op.ARRAY_LOAD) && step.inst().element() == Element.CHAR && lastIntLoad == step.index - 1;
         return isFused ? lastIntLoad : step.index;
     }
 
@@ -146,7 +149,8 @@ final class HandlerTable {
     private void closeFrom(int first) {
         while (open.size() > first) {
             Range range = open.remove(open.size() - 1);
-            entries.add(new StackCode.Handler(range.start, range.end, range.link.to, Objects.requireNonNull(range.link.caught)));
+            entries.add(new StackCode.Handler(
+                    range.start, range.end, range.link.to, Objects.requireNonNull(range.link.caught)));
         }
     }
 }

@@ -55,7 +55,8 @@ final class Linearizer {
         return chunk.first() == chunk.exit
                 && chunk.exit.kind == Step.Kind.GOTO
                 && !chunk.isLanding
-                && (chunk.stackParams.isEmpty() || chunk.stackParams.size() <= chunk.exit.links[0].to.stackParams.size());
+                && (chunk.stackParams.isEmpty()
+                        || chunk.stackParams.size() <= chunk.exit.links[0].to.stackParams.size());
     }
 
     /** Returns whether it falls into the next chunk. */

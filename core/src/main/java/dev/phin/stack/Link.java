@@ -15,7 +15,8 @@ final class Link {
     /** For a catch edge, the IR's edge; {@link #thrower} is then its step. */
     final @Nullable Edge caught;
 
-    @Nullable Step thrower;
+    @Nullable
+    Step thrower;
 
     /** One for each parameter of the target's block, or none. */
     Value[] arguments;

@@ -19,7 +19,8 @@ final class Local {
     Chunk chunk;
 
     /** The step that does; null for a parameter of the method and for a phi in a slot. */
-    @Nullable Step store;
+    @Nullable
+    Step store;
 
     /** For a phi in a slot, how it gets there. */
     List<Move> moves = List.of();
@@ -38,7 +39,9 @@ final class Local {
     int lastSite;
 
     Ranges ranges = Ranges.NONE;
-    @Nullable Web web;
+
+    @Nullable
+    Web web;
 
     Local(@Nullable Value value, Type type, @Nullable Variable variable, Chunk chunk) {
         this.value = value;

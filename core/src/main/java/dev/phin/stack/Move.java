@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 final class Move {
     final Link link;
     Local target;
-    @Nullable Local source;
+
+    @Nullable
+    Local source;
+
     final @Nullable Literal literal;
 
     Move(Link link, Local target, @Nullable Local source, @Nullable Literal literal) {
@@ -28,6 +31,8 @@ final class Move {
     }
 
     Step push() {
-        return source != null ? Step.load(source) : Step.push(Objects.requireNonNull(literal).constant());
+        return source != null
+                ? Step.load(source)
+                : Step.push(Objects.requireNonNull(literal).constant());
     }
 }

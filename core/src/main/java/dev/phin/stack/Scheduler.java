@@ -127,7 +127,8 @@ final class Scheduler {
             for (Link link : chunk.incoming) {
                 Value argument = link.arguments[param.index()];
                 Flow source = flowOf(argument);
-                Move move = new Move(link, phi, source == null ? null : source.local, source == null ? (Literal) argument : null);
+                Move move = new Move(
+                        link, phi, source == null ? null : source.local, source == null ? (Literal) argument : null);
                 if (source != null) {
                     source.moves++;
                     source.local.loads++;
@@ -224,7 +225,8 @@ final class Scheduler {
         }
         for (int ahead = 1; ahead < LOOKAHEAD && index + ahead <= chunk.body.size(); ahead++) {
             boolean isExit = index + ahead == chunk.body.size();
-            Value[] used = isExit ? chunk.exitOperands : chunk.body.get(index + ahead).operands();
+            Value[] used =
+                    isExit ? chunk.exitOperands : chunk.body.get(index + ahead).operands();
             if (Arrays.asList(used).contains(sum.operand(0))) {
                 if (old.waiting != null) {
                     old.waiting.consumer = -1;

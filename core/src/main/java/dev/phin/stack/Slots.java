@@ -28,7 +28,8 @@ final class Slots {
         boolean isReserved;
 
         /** In a class without frames, the only kind of reference that it may ever hold. */
-        @Nullable Object references;
+        @Nullable
+        Object references;
     }
 
     private final Method method;

@@ -41,9 +41,15 @@ public final class Step {
 
     int pushes;
 
-    @Nullable Local local;
-    @Nullable Constant constant;
-    @Nullable Inst inst;
+    @Nullable
+    Local local;
+
+    @Nullable
+    Constant constant;
+
+    @Nullable
+    Inst inst;
+
     Condition condition = Condition.EQ;
     int slot = -1;
     int amount;
@@ -58,9 +64,12 @@ public final class Step {
 
     int index;
     /** In finished code, the chunk that starts here. */
-    @Nullable Chunk chunk;
+    @Nullable
+    Chunk chunk;
 
-    @Nullable Frame frame;
+    @Nullable
+    Frame frame;
+
     Step previous = this;
     Step next = this;
 

@@ -209,7 +209,8 @@ final class VariableTable {
     }
 
     private static boolean isWide(@Nullable Variable variable) {
-        return variable != null && (variable.descriptor().equals("J") || variable.descriptor().equals("D"));
+        return variable != null
+                && (variable.descriptor().equals("J") || variable.descriptor().equals("D"));
     }
 
     private void arrive(int target) {
@@ -227,7 +228,8 @@ final class VariableTable {
         Variable old = names[slot];
         if (old != name) {
             // Whatever happens to a parameter, its name has to cover the first instruction.
-            int end = Math.max(staleFrom[slot] > 0 ? Math.min(staleFrom[slot], index) : index, starts[slot] == 0 ? 1 : 0);
+            int end =
+                    Math.max(staleFrom[slot] > 0 ? Math.min(staleFrom[slot], index) : index, starts[slot] == 0 ? 1 : 0);
             if (old != null && end > starts[slot]) {
                 scopes.add(new StackCode.Scope(old, slot, starts[slot], end));
             }

@@ -11,10 +11,12 @@ final class Web {
     final Ranges ranges = new Ranges();
 
     /** The parameter of the method among them, which fixes the slot. */
-    @Nullable Local parameter;
+    @Nullable
+    Local parameter;
 
     /** If the slot is kept for that parameter alone, the type that every frame gives it. */
-    @Nullable Type reservedAs;
+    @Nullable
+    Type reservedAs;
 
     int slot = -1;
 

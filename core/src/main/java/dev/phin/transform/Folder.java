@@ -85,27 +85,26 @@ public final class Folder {
             return null;
         }
         int count = (int) b & (narrow ? 31 : 63);
-        long bits =
-                switch (op) {
-                    case ADD -> a + b;
-                    case SUB -> a - b;
-                    case MUL -> a * b;
-                    case DIV -> a / b;
-                    case REM -> a % b;
-                    case NEG -> -a;
-                    case SHL -> a << count;
-                    case SHR -> a >> count;
-                    case USHR -> (narrow ? a & 0xFFFFFFFFL : a) >>> count;
-                    case AND -> a & b;
-                    case OR -> a | b;
-                    case XOR -> a ^ b;
-                    case CONVERT -> a;
-                    case TO_BYTE -> (byte) a;
-                    case TO_CHAR -> (char) a;
-                    case TO_SHORT -> (short) a;
-                    case CMP -> Long.signum(Long.compare(a, b));
-                    default -> throw new IllegalArgumentException(op + " takes no integers");
-                };
+        long bits = switch (op) {
+            case ADD -> a + b;
+            case SUB -> a - b;
+            case MUL -> a * b;
+            case DIV -> a / b;
+            case REM -> a % b;
+            case NEG -> -a;
+            case SHL -> a << count;
+            case SHR -> a >> count;
+            case USHR -> (narrow ? a & 0xFFFFFFFFL : a) >>> count;
+            case AND -> a & b;
+            case OR -> a | b;
+            case XOR -> a ^ b;
+            case CONVERT -> a;
+            case TO_BYTE -> (byte) a;
+            case TO_CHAR -> (char) a;
+            case TO_SHORT -> (short) a;
+            case CMP -> Long.signum(Long.compare(a, b));
+            default -> throw new IllegalArgumentException(op + " takes no integers");
+        };
         return result == Type.Kind.INT ? Constant.Numeric.of((int) bits) : Constant.Numeric.of(bits);
     }
 
@@ -120,17 +119,16 @@ public final class Folder {
         if (result == Type.Kind.INT || result == Type.Kind.LONG) {
             return result == Type.Kind.INT ? Constant.Numeric.of((int) a) : Constant.Numeric.of((long) a);
         }
-        double value =
-                switch (op) {
-                    case ADD -> a + b;
-                    case SUB -> a - b;
-                    case MUL -> a * b;
-                    case DIV -> a / b;
-                    case REM -> a % b;
-                    case NEG -> -a;
-                    case CONVERT -> a;
-                    default -> throw new IllegalArgumentException(op + " takes no floats");
-                };
+        double value = switch (op) {
+            case ADD -> a + b;
+            case SUB -> a - b;
+            case MUL -> a * b;
+            case DIV -> a / b;
+            case REM -> a % b;
+            case NEG -> -a;
+            case CONVERT -> a;
+            default -> throw new IllegalArgumentException(op + " takes no floats");
+        };
         if (Double.isNaN(value)) {
             return null;
         }

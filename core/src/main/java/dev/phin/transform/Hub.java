@@ -194,11 +194,14 @@ public final class Hub {
         List<Value> chosen = new ArrayList<>();
         for (Param param : target.params()) {
             // Without frames, two references that meet for the first time make the verifier load their classes.
-            boolean mayShare = param.type().isPrimitive() || hub.function().owner().hasFrames();
+            boolean mayShare =
+                    param.type().isPrimitive() || hub.function().owner().hasFrames();
             Param shared = null;
             for (int i = 1; mayShare && shared == null && i < hub.params().size(); i++) {
                 Param other = hub.params().get(i);
-                if (other.variable() == param.variable() && other.type().equals(param.type()) && !chosen.contains(other)) {
+                if (other.variable() == param.variable()
+                        && other.type().equals(param.type())
+                        && !chosen.contains(other)) {
                     shared = other;
                 }
             }

@@ -27,7 +27,10 @@ public final class SsaRepair {
         final Block block;
         final List<Source> inputs = new ArrayList<>(2);
         final List<Source> readers = new ArrayList<>(2);
-        @Nullable Value value;
+
+        @Nullable
+        Value value;
+
         Source same = this;
 
         Source(Block block, @Nullable Value value) {
@@ -113,7 +116,9 @@ public final class SsaRepair {
     private static boolean dominatesUses(Value value, Dominators dominators) {
         Block home = value.block();
         // A thrower's result starts on the normal edge, so its block's dominating the use is not enough.
-        Block next = home.thrower() == value && !home.edges().isEmpty() ? home.edge(0).target() : null;
+        Block next = home.thrower() == value && !home.edges().isEmpty()
+                ? home.edge(0).target()
+                : null;
         for (Use use = value.firstUse(); use != null; use = use.next()) {
             Block at = use.user().block();
             if (at == home || !dominators.isReachable(at)) {

@@ -24,15 +24,20 @@ class LoopsTest {
             Cfg.removeUnreachable(function);
             Loops loops = new Loops(function);
             for (Block block : function.blocks()) {
-                assertThat(loops.depth(block) > 0).isEqualTo(reached(block, edge -> true).contains(block));
+                assertThat(loops.depth(block) > 0)
+                        .isEqualTo(reached(block, edge -> true).contains(block));
                 assertThat(reached(block, edge -> !loops.isBackEdge(edge))).doesNotContain(block);
             }
             for (Block header : loops.headers()) {
-                List<Block> body = function.blocks().stream().filter(block -> loops.contains(header, block)).toList();
+                List<Block> body = function.blocks().stream()
+                        .filter(block -> loops.contains(header, block))
+                        .toList();
                 boolean hasSideEntry = false;
                 for (Block block : body) {
-                    assertThat(reached(block, edge -> body.contains(edge.target()))).containsExactlyInAnyOrderElementsOf(body);
-                    hasSideEntry |= block != header && !block.predecessors().stream().allMatch(edge -> body.contains(edge.source()));
+                    assertThat(reached(block, edge -> body.contains(edge.target())))
+                            .containsExactlyInAnyOrderElementsOf(body);
+                    hasSideEntry |= block != header
+                            && !block.predecessors().stream().allMatch(edge -> body.contains(edge.source()));
                 }
                 assertThat(loops.isIrreducible(header)).as("seed %d", seed).isEqualTo(hasSideEntry);
                 irreducible += hasSideEntry ? 1 : 0;
@@ -46,7 +51,8 @@ class LoopsTest {
         Deque<Block> work = new ArrayDeque<>(List.of(start));
         for (Block block = work.poll(); block != null; block = work.poll()) {
             for (int i = 0; i < block.successorCount(); i++) {
-                if (follows.test(block.successor(i)) && reached.add(block.successor(i).target())) {
+                if (follows.test(block.successor(i))
+                        && reached.add(block.successor(i).target())) {
                     work.add(block.successor(i).target());
                 }
             }

@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 
 /** One file test: IR with directives in its comments, as {@code docs/ir.md} describes. */
 final class PassFile {
-    private static final Pattern DIRECTIVE = Pattern.compile(
-            "\\s*;\\s*(?:(passes|preset|split-limit|fact|check[a-z-]*):\\s*(.*?)|(unchanged))\\s*");
+    private static final Pattern DIRECTIVE =
+            Pattern.compile("\\s*;\\s*(?:(passes|preset|split-limit|fact|check[a-z-]*):\\s*(.*?)|(unchanged))\\s*");
     private static final Pattern FUNCTION_HEADER = Pattern.compile("\\s*[^;\\s].*\\{\\s*(;.*)?");
     private static final int WHOLE_FILE = -1;
 
@@ -76,21 +76,20 @@ final class PassFile {
         Map<Integer, Integer> matchedUpTo = new HashMap<>();
         for (Check check : checks) {
             String listing = after.get(check.function());
-            boolean holds =
-                    switch (check.kind()) {
-                        case "unchanged" -> listing.equals(before.get(check.function()));
-                        case "check" -> {
-                            int at = listing.indexOf(check.text(), matchedUpTo.getOrDefault(check.function(), 0));
-                            matchedUpTo.put(check.function(), at + check.text().length());
-                            yield at >= 0;
-                        }
-                        case "check-not" -> !listing.contains(check.text());
-                        case "check-count" -> {
-                            String[] parts = check.text().split("\\s+", 2);
-                            yield listing.split(Pattern.quote(parts[1]), -1).length - 1 == Integer.parseInt(parts[0]);
-                        }
-                        default -> throw new IllegalArgumentException("unknown directive " + check.kind());
-                    };
+            boolean holds = switch (check.kind()) {
+                case "unchanged" -> listing.equals(before.get(check.function()));
+                case "check" -> {
+                    int at = listing.indexOf(check.text(), matchedUpTo.getOrDefault(check.function(), 0));
+                    matchedUpTo.put(check.function(), at + check.text().length());
+                    yield at >= 0;
+                }
+                case "check-not" -> !listing.contains(check.text());
+                case "check-count" -> {
+                    String[] parts = check.text().split("\\s+", 2);
+                    yield listing.split(Pattern.quote(parts[1]), -1).length - 1 == Integer.parseInt(parts[0]);
+                }
+                default -> throw new IllegalArgumentException("unknown directive " + check.kind());
+            };
             if (!holds) {
                 throw new AssertionError("line %d: %s %s fails on\n%s"
                         .formatted(check.line(), check.kind(), Objects.toString(check.text(), ""), listing));
@@ -99,12 +98,11 @@ final class PassFile {
     }
 
     private void transform(ClassUnit unit) {
-        List<String> chosen =
-                switch (passList) {
-                    case "none" -> List.of();
-                    case "preset" -> passes.preset(forSize);
-                    default -> List.of(passList.split("[,\\s]+"));
-                };
+        List<String> chosen = switch (passList) {
+            case "none" -> List.of();
+            case "preset" -> passes.preset(forSize);
+            default -> List.of(passList.split("[,\\s]+"));
+        };
         Observer verifier = new Observer() {
             @Override
             public void after(Pass pass, Function function) {

@@ -38,8 +38,8 @@ class PassFileTest {
                 "check: other()I"
             })
     void aFalseCheckFails(String check) {
-        String text = "static f(I)I {\nb0(n):\nx = neg n\nreturn x\n}\n; " + check
-                + "\nstatic other()I {\nb0:\nreturn 1\n}";
+        String text =
+                "static f(I)I {\nb0(n):\nx = neg n\nreturn x\n}\n; " + check + "\nstatic other()I {\nb0:\nreturn 1\n}";
 
         assertThatThrownBy(() -> new PassFile(text, "return-zero", new Passes(List.of(RETURN_ZERO))).run())
                 .isInstanceOf(AssertionError.class)

@@ -11,12 +11,37 @@ import org.junit.jupiter.api.Test;
 /** Holds the folder to this JVM's own arithmetic, on the values where arithmetic has edges. */
 class FolderTest {
     private static final long[] INTEGERS = {
-        0, 1, -1, 7, 31, 32, 65, 255, -129, 65536, Integer.MIN_VALUE, Integer.MAX_VALUE, (1L << 53) + 1,
-        (1L << 60) + (1L << 36) + 1, Long.MIN_VALUE, Long.MAX_VALUE
+        0,
+        1,
+        -1,
+        7,
+        31,
+        32,
+        65,
+        255,
+        -129,
+        65536,
+        Integer.MIN_VALUE,
+        Integer.MAX_VALUE,
+        (1L << 53) + 1,
+        (1L << 60) + (1L << 36) + 1,
+        Long.MIN_VALUE,
+        Long.MAX_VALUE
     };
     private static final double[] REALS = {
-        0.0, -0.0, 1, -3.3, 0.1, 3e9, 1e19, Float.MIN_VALUE, Float.MAX_VALUE, Double.MIN_VALUE, Double.MAX_VALUE,
-        Double.NEGATIVE_INFINITY, Double.NaN
+        0.0,
+        -0.0,
+        1,
+        -3.3,
+        0.1,
+        3e9,
+        1e19,
+        Float.MIN_VALUE,
+        Float.MAX_VALUE,
+        Double.MIN_VALUE,
+        Double.MAX_VALUE,
+        Double.NEGATIVE_INFINITY,
+        Double.NaN
     };
 
     @Test

@@ -23,13 +23,12 @@ public final class Diff {
     }
 
     private static String paint(String line) {
-        int color =
-                switch (line.charAt(0)) {
-                    case '-' -> 31;
-                    case '+' -> 32;
-                    case '@' -> 36;
-                    default -> 0;
-                };
+        int color = switch (line.charAt(0)) {
+            case '-' -> 31;
+            case '+' -> 32;
+            case '@' -> 36;
+            default -> 0;
+        };
         return color == 0 ? line : "\033[" + color + "m" + line + "\033[0m";
     }
 }

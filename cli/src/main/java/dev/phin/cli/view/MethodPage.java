@@ -44,7 +44,9 @@ public final class MethodPage {
                 List.of(function),
                 Names.shared(),
                 (family, names) -> new Picture(
-                        family.stream().mapToInt(it -> StackCode.sizeOf(it, settings.forSize())).sum(),
+                        family.stream()
+                                .mapToInt(it -> StackCode.sizeOf(it, settings.forSize()))
+                                .sum(),
                         family.stream().map(it -> Graph.of(it, names, true)).toList()));
     }
 
@@ -56,7 +58,8 @@ public final class MethodPage {
     public String render() throws IOException {
         ClassResult optimized = specimen.optimize();
         MethodResult result = optimized.methods().stream()
-                .filter(it -> it.name().equals(function.name()) && it.descriptor().equals(function.descriptor()))
+                .filter(it ->
+                        it.name().equals(function.name()) && it.descriptor().equals(function.descriptor()))
                 .findFirst()
                 .orElseThrow(() -> new IOException(specimen.location() + ": " + optimized.problem()));
         json.writeStartObject();
@@ -73,7 +76,8 @@ public final class MethodPage {
             column(step.pass(), step.text(), step.picture());
             idle.remove(step.pass());
         }
-        int helpers = result.helpers().stream().mapToInt(MethodResult.Helper::size).sum();
+        int helpers =
+                result.helpers().stream().mapToInt(MethodResult.Helper::size).sum();
         column(
                 "output",
                 bytecode(optimized.bytes(), result.helpers()),
@@ -83,21 +87,21 @@ public final class MethodPage {
         json.writeArray(idle.toArray(new String[0]), 0, idle.size());
         json.writeEndObject();
         json.close();
-        String graphviz = "<!-- Viz.js, under the MIT licence, with Graphviz, under the Eclipse Public License 1.0 -->\n"
-                + "<script id=\"graphviz\" type=\"text/plain\">" + Page.resource(GRAPHVIZ) + "</script>\n";
+        String graphviz =
+                "<!-- Viz.js, under the MIT licence, with Graphviz, under the Eclipse Public License 1.0 -->\n"
+                        + "<script id=\"graphviz\" type=\"text/plain\">" + Page.resource(GRAPHVIZ) + "</script>\n";
         return Page.assemble("method", text.toString(), graphviz, "listing.js", "graph.js", "method.js");
     }
 
     private static String outcome(MethodResult result) {
-        String outcome =
-                switch (result.outcome()) {
-                    case REWRITTEN -> "rewritten";
-                    case SPLIT ->
-                        "split into " + Text.count(result.sizeAfter(), "byte") + " and "
-                                + Text.count(result.helpers().size(), "helper");
-                    case NO_GAIN -> "kept, because rewriting it saves nothing";
-                    case EXCLUDED, TEMPLATE, UNSUPPORTED, ERROR -> "kept";
-                };
+        String outcome = switch (result.outcome()) {
+            case REWRITTEN -> "rewritten";
+            case SPLIT ->
+                "split into " + Text.count(result.sizeAfter(), "byte") + " and "
+                        + Text.count(result.helpers().size(), "helper");
+            case NO_GAIN -> "kept, because rewriting it saves nothing";
+            case EXCLUDED, TEMPLATE, UNSUPPORTED, ERROR -> "kept";
+        };
         return result.detail().isEmpty() ? outcome : outcome + ": " + result.detail();
     }
 

@@ -32,7 +32,12 @@ final class Page {
                 %s</script>
                 </html>
                 """.formatted(
-                resource("page.css"), resource(name + ".css"), resource(name + ".html"), inert(json), extraMarkup, code);
+                        resource("page.css"),
+                        resource(name + ".css"),
+                        resource(name + ".html"),
+                        inert(json),
+                        extraMarkup,
+                        code);
     }
 
     static String resource(String name) throws IOException {

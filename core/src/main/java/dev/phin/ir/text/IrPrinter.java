@@ -80,12 +80,16 @@ public final class IrPrinter {
     }
 
     private static String file(
-            ClassUnit unit, List<Function> functions, @Nullable Set<ClassUnit.@Nullable Declaration> wanted, Names names) {
+            ClassUnit unit,
+            List<Function> functions,
+            @Nullable Set<ClassUnit.@Nullable Declaration> wanted,
+            Names names) {
         StringBuilder out = new StringBuilder("phin-ir " + Syntax.VERSION + "\nclass ");
         out.append(Spelling.flags(unit.access(), Syntax.CLASS_FLAGS)).append(Syntax.className(unit.name()));
         out.append(" extends ").append(Syntax.className(unit.superName()));
         for (int i = 0; i < unit.interfaces().size(); i++) {
-            out.append(i == 0 ? " implements " : ", ").append(Syntax.className(unit.interfaces().get(i)));
+            out.append(i == 0 ? " implements " : ", ")
+                    .append(Syntax.className(unit.interfaces().get(i)));
         }
         out.append(" version ").append(unit.version()).append('\n');
         for (ClassUnit.Declaration field : unit.fields()) {

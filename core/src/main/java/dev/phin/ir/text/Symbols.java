@@ -111,7 +111,8 @@ final class Symbols {
 
     void finish() {
         if (!undefinedBlocks.isEmpty()) {
-            Map.Entry<String, Integer> block = undefinedBlocks.entrySet().iterator().next();
+            Map.Entry<String, Integer> block =
+                    undefinedBlocks.entrySet().iterator().next();
             throw in.error(block.getValue(), "there is no block named " + block.getKey());
         }
         for (Mention mention : mentions) {

@@ -31,8 +31,8 @@ public final class Syntax {
 
     private static final Set<String> NOT_VALUES =
             Set.copyOf(words("null,NaN,NaNf,Infinity,Infinityf,aliased,then,else,case,default"));
-    private static final Set<String> NOT_CLASSES = new HashSet<>(words(
-            "void,int,long,float,double,null,uninitialized,uninitialized_this,any,annotated,extends,version"));
+    private static final Set<String> NOT_CLASSES = new HashSet<>(
+            words("void,int,long,float,double,null,uninitialized,uninitialized_this,any,annotated,extends,version"));
 
     static {
         NOT_CLASSES.addAll(CLASS_FLAGS);

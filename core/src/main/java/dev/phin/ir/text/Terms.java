@@ -129,7 +129,8 @@ final class Terms {
     }
 
     /** Null, with nothing read, if no literal is next. */
-    @Nullable Constant literal() {
+    @Nullable
+    Constant literal() {
         if (in.peek() == '"') {
             return new Constant.Text(in.string());
         }
@@ -199,7 +200,8 @@ final class Terms {
             in.expect(')');
             return isFloat ? new Constant.Numeric(Type.FLOAT, (int) bits) : new Constant.Numeric(Type.DOUBLE, bits);
         }
-        String digits = "fFdD".indexOf(word.charAt(word.length() - 1)) < 0 ? word : word.substring(0, word.length() - 1);
+        String digits =
+                "fFdD".indexOf(word.charAt(word.length() - 1)) < 0 ? word : word.substring(0, word.length() - 1);
         return isFloat
                 ? Constant.Numeric.of(Float.parseFloat(digits))
                 : Constant.Numeric.of(Double.parseDouble(digits));

@@ -47,7 +47,9 @@ public final class ArrayInit implements Pass {
         }
         // Unpacking is slower than plain stores once compiled, and the JDK's own classes may start before String.
         ClassUnit owner = function.owner();
-        if (function.isClassInitializer() && !function.hasMonitors() && !owner.name().startsWith("java/")) {
+        if (function.isClassInitializer()
+                && !function.hasMonitors()
+                && !owner.name().startsWith("java/")) {
             packTables(function, context);
         }
     }

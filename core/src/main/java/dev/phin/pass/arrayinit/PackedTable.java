@@ -64,7 +64,9 @@ final class PackedTable {
         for (Inst inst = array.next(); inst != null && isConstantStore(inst, array, last); inst = inst.next()) {
             Constant.Numeric number = (Constant.Numeric) ((Literal) inst.operand(2)).constant();
             code += Prices.withOperands(inst);
-            pool += Immediates.size(number) == 0 && pooled.add(number) ? 1 + 4 * number.type().size() : 0;
+            pool += Immediates.size(number) == 0 && pooled.add(number)
+                    ? 1 + 4 * number.type().size()
+                    : 0;
             last = ArrayInit.indexInBounds(inst);
             stores.add(inst);
         }
@@ -94,13 +96,12 @@ final class PackedTable {
 
     /** Picks the number of digits that gives the shortest text, and returns its bytes. */
     private int chooseDigits() {
-        int width =
-                switch (element) {
-                    case BYTE -> Byte.SIZE;
-                    case CHAR, SHORT -> Short.SIZE;
-                    case INT, FLOAT, REFERENCE -> Integer.SIZE;
-                    case LONG, DOUBLE -> Long.SIZE;
-                };
+        int width = switch (element) {
+            case BYTE -> Byte.SIZE;
+            case CHAR, SHORT -> Short.SIZE;
+            case INT, FLOAT, REFERENCE -> Integer.SIZE;
+            case LONG, DOUBLE -> Long.SIZE;
+        };
         long used = 1;
         for (Inst store : stores) {
             long bits = ((Literal) store.operand(2)).bits() & (-1L >>> (Long.SIZE - width));
@@ -145,7 +146,9 @@ final class PackedTable {
         for (Inst store : stores) {
             store.remove();
         }
-        if (element == Element.CHAR && values.length == ((Literal) array.operand(0)).asInt() && array.annotations() == null) {
+        if (element == Element.CHAR
+                && values.length == ((Literal) array.operand(0)).asInt()
+                && array.annotations() == null) {
             Edits.replace(array, new Inst(Op.INVOKE_VIRTUAL, array.type(), TO_CHAR_ARRAY, text));
         } else {
             writeLoop(text, characters.length);

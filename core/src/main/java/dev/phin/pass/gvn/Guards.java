@@ -24,7 +24,12 @@ final class Guards {
     private static final int MAX_FACTS = 16;
 
     /** From a block on, the value stands in a relation to another, or with a class name is an instance of that. */
-    private record Fact(Block from, Condition condition, Value other, @Nullable String instanceOf, @Nullable Fact older) {}
+    private record Fact(
+            Block from,
+            Condition condition,
+            Value other,
+            @Nullable String instanceOf,
+            @Nullable Fact older) {}
 
     private static final int LESS = 1;
     private static final int EQUAL = 2;
@@ -113,7 +118,8 @@ final class Guards {
             element = element.element();
         }
         return element.isPrimitive()
-                || (element.name().equals(function.owner().name()) && !function.owner().isInterface())
+                || (element.name().equals(function.owner().name())
+                        && !function.owner().isInterface())
                 || (element.kind() == Type.Kind.REFERENCE && hierarchy.isInterface(element.name()) == Answer.NO);
     }
 
@@ -177,10 +183,13 @@ final class Guards {
     }
 
     private static int outcomes(Condition condition) {
-        return (condition.test(0, 1) ? LESS : 0) | (condition.test(0, 0) ? EQUAL : 0) | (condition.test(1, 0) ? GREATER : 0);
+        return (condition.test(0, 1) ? LESS : 0)
+                | (condition.test(0, 0) ? EQUAL : 0)
+                | (condition.test(1, 0) ? GREATER : 0);
     }
 
-    private void learn(@Nullable Block from, Value value, Condition condition, Value other, @Nullable String instanceOf) {
+    private void learn(
+            @Nullable Block from, Value value, Condition condition, Value other, @Nullable String instanceOf) {
         Value subject = uncast(value);
         boolean mayBeAskedAgain = subject.useCount() > 1 || value.useCount() > 1;
         if (from == null || !mayBeAskedAgain || (instanceOf == null && other == nothing && subject.isNonNull())) {

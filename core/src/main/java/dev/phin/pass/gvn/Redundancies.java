@@ -70,7 +70,8 @@ final class Redundancies {
             int hash = inst.op().ordinal() + 31 * Objects.hashCode(inst.payload());
             for (int i = 0; i < inst.operandCount(); i++) {
                 Value value = numberOf(inst.operand(i));
-                hash = 31 * hash + (value instanceof Literal literal ? literal.constant().hashCode() : value.id());
+                hash = 31 * hash
+                        + (value instanceof Literal literal ? literal.constant().hashCode() : value.id());
             }
             return hash;
         }
@@ -150,7 +151,9 @@ final class Redundancies {
         } else if (op == Op.ARRAY_LOAD || op == Op.ARRAY_STORE) {
             hash = inst.element().ordinal() + 37 * hashOfLiteral(inst.operand(1));
         } else if (isValue(op)) {
-            hash = 8 + op.ordinal() + 37 * (Objects.hashCode(inst.payload()) + hashOfLiteral(inst.operand(inst.operandCount() - 1)));
+            hash = 8
+                    + op.ordinal()
+                    + 37 * (Objects.hashCode(inst.payload()) + hashOfLiteral(inst.operand(inst.operandCount() - 1)));
         } else {
             return -1;
         }
@@ -170,7 +173,10 @@ final class Redundancies {
         for (Edge edge : block.predecessors()) {
             Memory incoming = atEnd[edge.source().id()];
             // A load kept across a switch would have to be let go of in every case that does not repeat it.
-            if (incoming == null || edge.isCatch() || edge.source().edges().size() > WIDE_SWITCH || (common != null && common != incoming)) {
+            if (incoming == null
+                    || edge.isCatch()
+                    || edge.source().edges().size() > WIDE_SWITCH
+                    || (common != null && common != incoming)) {
                 return new Memory(null, null);
             }
             common = incoming;
@@ -243,7 +249,8 @@ final class Redundancies {
         if (!survivesStore(value, load) || !canReplace(load, value)) {
             return false;
         }
-        int keeping = !Costs.isStacked(value) ? 0 : load.previous() == store ? -1 : 1 + Costs.store(value.type(), function);
+        int keeping =
+                !Costs.isStacked(value) ? 0 : load.previous() == store ? -1 : 1 + Costs.store(value.type(), function);
         int gain = treePrice(load) - keeping - Costs.push(value) * load.useCount();
         if (gain > 0) {
             replace(load, value);
@@ -310,7 +317,9 @@ final class Redundancies {
     private void replaceWhatPays() {
         Map<Value, List<Inst>> byOriginal = new LinkedHashMap<>();
         for (Inst repeat : repeats) {
-            byOriginal.computeIfAbsent(numberOf(repeat), original -> new ArrayList<>()).add(repeat);
+            byOriginal
+                    .computeIfAbsent(numberOf(repeat), original -> new ArrayList<>())
+                    .add(repeat);
         }
         List<Value> order = new ArrayList<>(byOriginal.keySet());
         for (int i = order.size() - 1; i >= 0; i--) {

@@ -9,8 +9,8 @@ import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
-import dev.phin.pass.lowerswitch.Clusters.Cluster;
 import dev.phin.pass.Costs;
+import dev.phin.pass.lowerswitch.Clusters.Cluster;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -47,7 +47,8 @@ final class Dispatch {
         public int hashCode() {
             int hash = target.id();
             for (Value value : arguments) {
-                hash = 31 * hash + (value instanceof Literal literal ? literal.constant().hashCode() : value.id());
+                hash = 31 * hash
+                        + (value instanceof Literal literal ? literal.constant().hashCode() : value.id());
             }
             return hash;
         }

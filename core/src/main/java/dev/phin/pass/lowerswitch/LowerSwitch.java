@@ -67,11 +67,15 @@ public final class LowerSwitch implements Pass {
                 continue;
             }
             // A huge method is split for speed, and its dispatch is what runs most.
-            if (isSwitch && function.inputSize() > Policy.HOTSPOT_LIMIT && block.terminator().cases().size() > LARGE) {
+            if (isSwitch
+                    && function.inputSize() > Policy.HOTSPOT_LIMIT
+                    && block.terminator().cases().size() > LARGE) {
                 continue;
             }
             loops = loops == null ? new Loops(function) : loops;
-            int budget = loops.depth(block) > 0 ? BRANCHES_IN_LOOP : context.policy().forSize() ? BRANCHES_FOR_SIZE : BRANCHES;
+            int budget = loops.depth(block) > 0
+                    ? BRANCHES_IN_LOOP
+                    : context.policy().forSize() ? BRANCHES_FOR_SIZE : BRANCHES;
             int after = i + Math.max(1, chain.size());
             Block following = after < blocks.size() ? blocks.get(after) : null;
             int gain = isSwitch ? rewriteSwitch(block, budget, following) : rewriteChain(chain, budget, following);
@@ -111,7 +115,9 @@ public final class LowerSwitch implements Pass {
 
     /** The blocks that compare one value with one constant after another. */
     private static List<Block> chainFrom(Block head) {
-        if (!isComparison(head) || (head.predecessors().size() == 1 && continuesChain(head.predecessors().get(0)))) {
+        if (!isComparison(head)
+                || (head.predecessors().size() == 1
+                        && continuesChain(head.predecessors().get(0)))) {
             return List.of();
         }
         List<Block> chain = new ArrayList<>(List.of(head));

@@ -107,7 +107,8 @@ final class Repeats {
     private void addRuns(int start, int limit) {
         Site first = Objects.requireNonNull(sites.get(start));
         Shape shape = new Shape(first.self());
-        long hash = (first.self() == null ? 0 : 1) + (first.inst().block().function().access() & Access.STRICT);
+        long hash = (first.self() == null ? 0L : 1L)
+                + (first.inst().block().function().access() & Access.STRICT);
         boolean worthACall = first.isCold();
         for (int end = start; end < limit; end++) {
             Inst inst = Objects.requireNonNull(sites.get(end)).inst();

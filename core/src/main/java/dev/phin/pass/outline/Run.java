@@ -30,7 +30,8 @@ final class Run {
     }
 
     /** Its shape as it is now, or null if part of it has already moved. */
-    @Nullable Shape shape() {
+    @Nullable
+    Shape shape() {
         Shape shape = new Shape(site(0).self());
         for (int i = 0; i < length(); i++) {
             if (!site(i).inst().isPlaced()) {

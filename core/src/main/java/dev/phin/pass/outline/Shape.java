@@ -78,7 +78,8 @@ final class Shape {
 
     /** Could it be a method: has it at most one result, and no uninitialized object that enters or leaves? */
     boolean isClosed() {
-        return !takesUninitialized && (results == 0 || (results == 1 && !resultType().isUninitialized()));
+        return !takesUninitialized
+                && (results == 0 || (results == 1 && !resultType().isUninitialized()));
     }
 
     /** Which instruction is used outside, or -1. */

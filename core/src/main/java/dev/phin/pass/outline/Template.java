@@ -171,9 +171,11 @@ final class Template {
     }
 
     Function makeHelper(Helpers helpers) {
-        Function helper = helpers.declare(origin(), model.self == null, Descriptors.method(parameters, model.resultType()));
+        Function helper =
+                helpers.declare(origin(), model.self == null, Descriptors.method(parameters, model.resultType()));
         Block entry = helper.entry();
-        List<Param> params = entry.params().subList(model.self == null ? 0 : 1, entry.params().size());
+        List<Param> params = entry.params()
+                .subList(model.self == null ? 0 : 1, entry.params().size());
         for (int i = 0; i < params.size(); i++) {
             params.get(i).setVariable(isKeptByCallers(i) ? new Variable(i, null, "", null, true) : null);
         }
@@ -194,7 +196,8 @@ final class Template {
             copies.add(entry.append(inst.copy(operands).atLine(line(shapes.values()))));
         }
         int result = model.resultIndex();
-        entry.append(new Inst(Op.RETURN, Type.VOID, null, result < 0 ? new Value[0] : new Value[] {copies.get(result)}));
+        entry.append(
+                new Inst(Op.RETURN, Type.VOID, null, result < 0 ? new Value[0] : new Value[] {copies.get(result)}));
         helper.owner().add(helper);
         return helper;
     }
@@ -203,7 +206,8 @@ final class Template {
     private boolean isKeptByCallers(int index) {
         for (Shape shape : shapes.values()) {
             Value argument = arguments(shape).get(index);
-            if (!(argument instanceof Literal) && (argument.variable() == null || argument.variable().isReassigned())) {
+            if (!(argument instanceof Literal)
+                    && (argument.variable() == null || argument.variable().isReassigned())) {
                 return false;
             }
         }

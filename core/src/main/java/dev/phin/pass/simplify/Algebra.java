@@ -27,7 +27,10 @@ final class Algebra {
             int bits = element == Element.BYTE ? 8 : element == Element.CHAR || element == Element.SHORT ? 16 : 0;
             return bits == 0 ? 0 : dropHighBits(inst, 2, bits);
         }
-        if (!Folder.isArithmetic(op) || !isInteger(inst) || !isInteger(inst.operand(0)) || inst.block().thrower() == inst) {
+        if (!Folder.isArithmetic(op)
+                || !isInteger(inst)
+                || !isInteger(inst.operand(0))
+                || inst.block().thrower() == inst) {
             return 0;
         }
         return switch (op) {
@@ -35,7 +38,8 @@ final class Algebra {
             case TO_CHAR -> narrowing(inst, Range.CHAR, 16);
             case TO_SHORT -> narrowing(inst, Range.SHORT, 16);
             case CONVERT -> conversion(inst);
-            case NEG -> inst.operand(0) instanceof Inst inner && inner.op() == Op.NEG ? become(inst, inner.operand(0)) : 0;
+            case NEG ->
+                inst.operand(0) instanceof Inst inner && inner.op() == Op.NEG ? become(inst, inner.operand(0)) : 0;
             case CMP -> 0;
             default -> binary(inst);
         };

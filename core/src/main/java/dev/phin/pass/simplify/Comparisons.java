@@ -103,7 +103,9 @@ final class Comparisons {
             long bits = literal.bits();
             return bits == (int) bits ? Literal.of((int) bits) : null;
         }
-        return Algebra.widened(value) instanceof Inst widening && Costs.isStacked(widening) ? widening.operand(0) : null;
+        return Algebra.widened(value) instanceof Inst widening && Costs.isStacked(widening)
+                ? widening.operand(0)
+                : null;
     }
 
     /** {@code (x & 8) == 8} is {@code (x & 8) != 0}. */

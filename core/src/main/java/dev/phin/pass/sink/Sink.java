@@ -163,7 +163,8 @@ public final class Sink implements Pass {
                     back += loops.isBackEdge(tail.row(0).block().edge(i)) ? 1 : 0;
                 }
                 int entries = 0;
-                for (Edge edge : back == 0 ? List.<Edge>of() : edges.get(i).target().predecessors()) {
+                for (Edge edge :
+                        back == 0 ? List.<Edge>of() : edges.get(i).target().predecessors()) {
                     entries += loops.isBackEdge(edge) ? 0 : 1;
                 }
                 if (back > 0 && back < tails.size() && (entries > tails.size() - back || merge.movesOperands())) {

@@ -41,7 +41,8 @@ final class Tail {
             this.value = value;
         }
 
-        @Nullable Type demand() {
+        @Nullable
+        Type demand() {
             return user instanceof Inst inst ? Demands.of(inst, index) : target().type();
         }
 

@@ -123,7 +123,9 @@ final class TailMerge {
     }
 
     private static boolean isIncrement(Inst inst) {
-        return (inst.op() == Op.ADD || inst.op() == Op.SUB) && inst.variable() != null && inst.operand(1) instanceof Literal;
+        return (inst.op() == Op.ADD || inst.op() == Op.SUB)
+                && inst.variable() != null
+                && inst.operand(1) instanceof Literal;
     }
 
     /** Nobody can tell when an exception of the JDK is allocated, so that may wait until its constructor is called. */
@@ -134,7 +136,8 @@ final class TailMerge {
                     && Objects.requireNonNull(allocation.firstUse()).user() instanceof Inst init
                     && init.op() == Op.INIT
                     && init.operandCount() <= 2
-                    && (allocation.className().endsWith("Exception") || allocation.className().endsWith("Error"))
+                    && (allocation.className().endsWith("Exception")
+                            || allocation.className().endsWith("Error"))
                     && function.owner().hierarchy().isPlatform(allocation.className())
                     && Edits.haveSameHandlers(allocation, init)
                     && Edits.areMergeable(allocation, (Inst) values.get(0), !forSize))) {
@@ -193,7 +196,8 @@ final class TailMerge {
                 buriedRows.set(column.definedBy);
             } else if (phis[c] != null && commonVariable(c) == null) {
                 Type type = column.value.type();
-                boolean swaps = operandPhis++ == 0 && type.size() == 1 && column.index == 1 && !buriedRows.get(column.row);
+                boolean swaps =
+                        operandPhis++ == 0 && type.size() == 1 && column.index == 1 && !buriedRows.get(column.row);
                 price += !isBuried ? 0 : swaps ? 1 : Costs.store(type, function) + Costs.local(function);
             }
         }

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * function for the time that their calls add to it.
  */
 final class Chooser {
-    private record Candidate(int start, int end, double gain, double traffic, boolean allocates, double score, int rejections) {
+    private record Candidate(
+            int start, int end, double gain, double traffic, boolean allocates, double score, int rejections) {
         Candidate chargedForCarrier() {
             return new Candidate(start, end, gain, traffic, true, score / CARRIER_PENALTY, rejections);
         }
@@ -131,7 +132,8 @@ final class Chooser {
     Obstacle mainObstacle() {
         Obstacle main = null;
         for (Obstacle obstacle : Obstacle.values()) {
-            if (obstacle != Obstacle.ENTRY && obstacles[obstacle.ordinal()] > (main == null ? 0 : obstacles[main.ordinal()])) {
+            if (obstacle != Obstacle.ENTRY
+                    && obstacles[obstacle.ordinal()] > (main == null ? 0 : obstacles[main.ordinal()])) {
                 main = obstacle;
             }
         }
@@ -145,11 +147,14 @@ final class Chooser {
         double bytes = 0;
         for (int position = 0; position < sequence.blocks.size(); position++) {
             Block block = sequence.blocks.get(position);
-            if (!unavailable.get(position) && !block.isLanding() && (best < 0 || startCost(position) < startCost(best))) {
+            if (!unavailable.get(position)
+                    && !block.isLanding()
+                    && (best < 0 || startCost(position) < startCost(best))) {
                 best = position;
             }
             bytes += sequence.bytes[block.id()];
-            if (best >= 0 && (bytes >= stretch || unavailable.get(position) || position == sequence.blocks.size() - 1)) {
+            if (best >= 0
+                    && (bytes >= stretch || unavailable.get(position) || position == sequence.blocks.size() - 1)) {
                 offer(best, sequence.blocks.size(), 0);
                 best = -1;
                 bytes = 0;
@@ -163,7 +168,8 @@ final class Chooser {
         // The start of a case or of an arm, where no other part of the sequence runs into it.
         boolean isFresh = true;
         for (Edge edge : block.predecessors()) {
-            isFresh &= sequence.position[edge.source().id()] != position - 1 || edge.source().edges().size() > 2;
+            isFresh &= sequence.position[edge.source().id()] != position - 1
+                    || edge.source().edges().size() > 2;
         }
         return sequence.timesEntered(block) * (1 + live) * (isFresh ? 0.25 : 1);
     }
@@ -188,7 +194,14 @@ final class Chooser {
                 double gain = window.bytes - window.callBytes * Math.max(1, sequence.scale);
                 double score = gain < wish.leastGain() ? 0 : score(gain, start);
                 if (score > (best == null ? 0 : best.score)) {
-                    best = new Candidate(start, end, gain, window.traffic * window.timesEntered, window.needsCarrier, score, rejections);
+                    best = new Candidate(
+                            start,
+                            end,
+                            gain,
+                            window.traffic * window.timesEntered,
+                            window.needsCarrier,
+                            score,
+                            rejections);
                 }
             }
         }
@@ -200,12 +213,11 @@ final class Chooser {
     private double score(double gain, int start) {
         boolean allocates = window.needsCarrier && !hadCarriers;
         double calls = Math.max(0, window.timesEntered);
-        boolean wanted =
-                switch (wish.scope()) {
-                    case ANY -> true;
-                    case CHEAP -> !allocates && calls * window.callTime <= CHEAP * totalWork;
-                    case LOOPS -> window.holdsLoop && sequence.startsOutermostLoop(start) && calls < 2;
-                };
+        boolean wanted = switch (wish.scope()) {
+            case ANY -> true;
+            case CHEAP -> !allocates && calls * window.callTime <= CHEAP * totalWork;
+            case LOOPS -> window.holdsLoop && sequence.startsOutermostLoop(start) && calls < 2;
+        };
         double bulk = Math.max(1, (double) window.helperBytes / PIECE);
         double cost = (calls + STANDING_CALLS) * window.callTime * bulk * bulk * (allocates ? CARRIER_PENALTY : 1);
         return wanted ? gain / cost : 0;

@@ -75,7 +75,9 @@ final class Cuts {
     private static int pendingChange(Inst inst, int[] usesLeft) {
         int change = 0;
         for (int i = 0; i < inst.operandCount() && inst.op() != Op.RELEASE; i++) {
-            if (inst.operand(i) instanceof Inst operand && operand.block() == inst.block() && --usesLeft[operand.id()] == 0) {
+            if (inst.operand(i) instanceof Inst operand
+                    && operand.block() == inst.block()
+                    && --usesLeft[operand.id()] == 0) {
                 change -= weight(operand);
             }
         }

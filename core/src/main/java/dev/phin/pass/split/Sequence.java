@@ -241,11 +241,14 @@ final class Sequence {
                                 && dominated[next.id()] <= smallTail
                                 && leavesLoop(next.predecessors().get(0))
                                 && !endsRound(block));
-                Block loop = inTail[next.id()] ? open.peek() : loops.isHeader(next) ? loops.parent(next) : loops.innermost(next);
+                Block loop = inTail[next.id()]
+                        ? open.peek()
+                        : loops.isHeader(next) ? loops.parent(next) : loops.innermost(next);
                 while (loop != null && !readyIn.containsKey(loop)) {
                     loop = loops.parent(loop);
                 }
-                Objects.requireNonNull(readyIn.get(loop == null ? function.entry() : loop)).push(next);
+                Objects.requireNonNull(readyIn.get(loop == null ? function.entry() : loop))
+                        .push(next);
             }
         }
     }
@@ -306,7 +309,8 @@ final class Sequence {
             Block around = loops.isHeader(block) ? loops.parent(block) : loops.innermost(block);
             entered = Math.min(entered, around == null ? 1 : frequency[around.id()]);
             timesEntered[block.id()] = entered;
-            double rounds = !loops.isHeader(block) ? 1 : loopBytes[block.id()] <= cap / 2.0 ? SMALL_LOOP_ROUNDS : ROUNDS;
+            double rounds =
+                    !loops.isHeader(block) ? 1 : loopBytes[block.id()] <= cap / 2.0 ? SMALL_LOOP_ROUNDS : ROUNDS;
             frequency[block.id()] = Math.min(HOTTEST, entered * rounds);
             for (Edge edge : block.edges()) {
                 weightOut[block.id()] += weight(edge);

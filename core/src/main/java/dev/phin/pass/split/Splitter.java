@@ -111,7 +111,8 @@ final class Splitter {
             if (wish.scope() == Wish.Scope.LOOPS && runsOnce(function)) {
                 return;
             }
-            if (wish.scope() == Wish.Scope.ANY && SwitchRanges.divide(function, limit / 2, Math.min(wish.cap(), Chooser.PIECE))) {
+            if (wish.scope() == Wish.Scope.ANY
+                    && SwitchRanges.divide(function, limit / 2, Math.min(wish.cap(), Chooser.PIECE))) {
                 size = measure(function);
             }
             Cuts.cut(function, extractor, wish.cap());
@@ -120,7 +121,8 @@ final class Splitter {
             Chooser chooser = new Chooser(sequence, survey, wish, extractor);
             List<List<Block>> regions = chooser.choose(size - wish.goal(), insisting);
             obstacle = chooser.mainObstacle();
-            if (wish.scope() == Wish.Scope.ANY && relieve(sequence, chooser.isSwampedByTraffic(), chooser.fallsShort())) {
+            if (wish.scope() == Wish.Scope.ANY
+                    && relieve(sequence, chooser.isSwampedByTraffic(), chooser.fallsShort())) {
                 size = measure(function);
                 before = Integer.MAX_VALUE;
                 continue;

@@ -44,7 +44,9 @@ final class SwitchRanges {
         List<Block> large = new ArrayList<>();
         for (Block block : function.blocks()) {
             Inst last = block.terminator();
-            if (last.op() == Op.SWITCH && Prices.of(last) > largestTable && last.cases().size() >= 2 * FEWEST_KEYS) {
+            if (last.op() == Op.SWITCH
+                    && Prices.of(last) > largestTable
+                    && last.cases().size() >= 2 * FEWEST_KEYS) {
                 large.add(block);
             }
         }
@@ -70,7 +72,11 @@ final class SwitchRanges {
         int code = 0;
         starts.add(0);
         for (int i = 0; i < cases.size(); i++) {
-            int own = seen.get(cases.edge(i)) ? 0 : Math.min(room / 2, dominated[block.edge(cases.edge(i)).target().id()]);
+            int own = seen.get(cases.edge(i))
+                    ? 0
+                    : Math.min(
+                            room / 2,
+                            dominated[block.edge(cases.edge(i)).target().id()]);
             int table = Prices.ofSwitch(i - start + 1, (long) cases.key(i) - cases.key(start) + 1);
             if (i - start >= FEWEST_KEYS && (table + code + own > room || table > largestTable)) {
                 starts.add(i);
@@ -110,7 +116,8 @@ final class SwitchRanges {
             newIndex.putIfAbsent(cases.edge(from + i), newIndex.size());
             edges[i] = Objects.requireNonNull(newIndex.get(cases.edge(from + i)));
         }
-        block.append(new Inst(Op.SWITCH, Type.VOID, new Cases(keys, edges), original.operand(0)).atLine(original.line()));
+        block.append(
+                new Inst(Op.SWITCH, Type.VOID, new Cases(keys, edges), original.operand(0)).atLine(original.line()));
         for (int index : newIndex.keySet()) {
             block.addEdge(ways.get(index).target, ways.get(index).arguments.toArray(new Value[0]));
         }

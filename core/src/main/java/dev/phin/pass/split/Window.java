@@ -136,7 +136,8 @@ final class Window {
         boolean returnsValue = returns && returned != null && (returnsDiffer || isInside(returned));
         int results = outputs + (returnsValue ? 1 : 0);
         int mostAtOneExit = returnsValue ? 1 : 0;
-        int nonInts = nonIntOutputs + (returnsValue && returned != null && !returned.type().equals(Type.INT) ? 1 : 0);
+        int nonInts = nonIntOutputs
+                + (returnsValue && returned != null && !returned.type().equals(Type.INT) ? 1 : 0);
         int references = referenceOutputs;
         int kept = 0;
         for (int i = 0; i < targets.size(); i++) {
@@ -170,7 +171,8 @@ final class Window {
         callBytes = 4 + 2 * inputs + transfer + dispatch + 2 * results + (inCells ? 8 * references : 0);
         callBytes += starts > 1 ? 4 * sideEntries : 0;
         helperBytes = (int) bytes + 1 + transfer + 2 * exits + (starts > 1 ? 12 + 8 * starts : 0);
-        callTime = 10 + 0.5 * inputs + spilled + (inCells ? 2 * results : 0) + (starts > 1 ? 8 : 0) + (exits > 1 ? 4 : 0);
+        callTime =
+                10 + 0.5 * inputs + spilled + (inCells ? 2 * results : 0) + (starts > 1 ? 8 : 0) + (exits > 1 ? 4 : 0);
         return true;
     }
 

@@ -127,10 +127,12 @@ final class Call {
     private Cover.Catch fetchingParked(Cover.Catch handler) {
         Block landing = gate.function().addBlockAfter(gate);
         Emitter code = emitter(landing);
-        Inst caught = code.add(Op.CAUGHT, Objects.requireNonNull(handler.landing().first()).type(), null);
+        Inst caught = code.add(
+                Op.CAUGHT, Objects.requireNonNull(handler.landing().first()).type(), null);
         Map<Value, Value> fetched = new HashMap<>();
         for (Value parked : boundary.cover.parked) {
-            fetched.put(parked, read(Objects.requireNonNull(convention.inputs.get(parked)), parked.type(), caught, code));
+            fetched.put(
+                    parked, read(Objects.requireNonNull(convention.inputs.get(parked)), parked.type(), caught, code));
         }
         List<Value> arguments = new ArrayList<>();
         for (Value argument : handler.arguments()) {
@@ -234,7 +236,8 @@ final class Call {
     }
 
     private void noteReleases(Value input, Survey survey) {
-        boolean before = input.variable() == null && !(input instanceof Param param && param.block().isEntry());
+        boolean before = input.variable() == null
+                && !(input instanceof Param param && param.block().isEntry());
         boolean ever = before;
         for (Block block : survey.releasing(input)) {
             ever = true;

@@ -108,7 +108,8 @@ final class Callee {
             usesCells |= place(output).way() != Convention.Way.RESULT;
         }
         // Without frames, references that meet for the first time make the verifier load their classes.
-        boolean apart = !exit.isHandler() && (!usesCells || (mergesReferences && !helper.owner().hasFrames()));
+        boolean apart = !exit.isHandler()
+                && (!usesCells || (mergesReferences && !helper.owner().hasFrames()));
         Block shared = null;
         for (User way : exit.ways) {
             Value[] values = exit.differing(way);
@@ -140,7 +141,8 @@ final class Callee {
         List<Value> values = new ArrayList<>();
         for (Exit.Output output : exit.merged) {
             boolean isException = exit.isHandler() && values.size() == exit.merged.size() - 1;
-            Value value = isException ? block.append(new Inst(Op.CAUGHT, output.type, null)) : block.addParam(output.type);
+            Value value =
+                    isException ? block.append(new Inst(Op.CAUGHT, output.type, null)) : block.addParam(output.type);
             if (output.model != null) {
                 value.nameLike(output.model);
             }

@@ -42,7 +42,9 @@ final class Carriers {
     }
 
     static Element kindOf(Type type) {
-        return type.isReference() ? Element.REFERENCE : Element.valueOf(type.kind().name());
+        return type.isReference()
+                ? Element.REFERENCE
+                : Element.valueOf(type.kind().name());
     }
 
     boolean isEmpty() {
@@ -84,7 +86,8 @@ final class Carriers {
             array.moveBefore(Objects.requireNonNull(function.entry().first()));
             arrays.put(kind, array);
         }
-        array.setOperand(0, Literal.of(Math.max(length(array), index(kind, cells).asInt())));
+        array.setOperand(
+                0, Literal.of(Math.max(length(array), index(kind, cells).asInt())));
         return array;
     }
 

@@ -160,7 +160,9 @@ final class Convention {
             for (int i = all.size() - 1; i >= 0 && count + cells.size() > MAX_PARAMETERS; i--) {
                 Value input = all.get(i);
                 Type type = input.type();
-                if (type.kind() == Type.Kind.NULL || Carriers.kindOf(type) != kind || survey.carriers.isCarrier(input)) {
+                if (type.kind() == Type.Kind.NULL
+                        || Carriers.kindOf(type) != kind
+                        || survey.carriers.isCarrier(input)) {
                     continue;
                 }
                 Passage.Return back = type.isPrimitive() ? Passage.Return.NOTHING : survey.passage.fromObject(input);

@@ -26,7 +26,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Cover {
     /** A catch edge of the call. */
-    record Catch(@Nullable String type, Block landing, List<Value> arguments, @Nullable Object annotations) {}
+    record Catch(
+            @Nullable String type,
+            Block landing,
+            List<Value> arguments,
+            @Nullable Object annotations) {}
 
     final List<Catch> catches = new ArrayList<>();
 
@@ -59,7 +63,8 @@ final class Cover {
         if (!around.isEmpty() && !takeFromNextThrower()) {
             Block previous = previousThrower();
             if (previous != null) {
-                // If it lacks the handlers, their range starts with the region, and the call may as well fail before it.
+                // If it lacks the handlers, their range starts with the region, and the call may as well fail before
+                // it.
                 take(previous, false);
             } else if (!Passage.isUnwritable(survey.function)) {
                 return Obstacle.HANDLER;
@@ -101,7 +106,9 @@ final class Cover {
     /** How many of a block's catch edges, counted from the first, must stay in the helper. */
     int catchesKept(Block block) {
         int kept = block.catches().size();
-        for (int i = catches.size() - 1; i >= 0 && kept > 0 && matches(block.catches().get(kept - 1), catches.get(i)); i--) {
+        for (int i = catches.size() - 1;
+                i >= 0 && kept > 0 && matches(block.catches().get(kept - 1), catches.get(i));
+                i--) {
             kept--;
         }
         return kept;
@@ -168,13 +175,14 @@ final class Cover {
     }
 
     private boolean isAtHand(Value value) {
-        return !region.defines(value) && survey.dominators.isAvailable(value, region.entries.get(0).source());
+        return !region.defines(value)
+                && survey.dominators.isAvailable(value, region.entries.get(0).source());
     }
 
     private boolean takeFromNextThrower() {
         Block before = throwerAbove();
-        boolean startsInRange = before != null
-                && (commonEnd(before.catches(), around).size() == around.size() || takesLock(before));
+        boolean startsInRange =
+                before != null && (commonEnd(before.catches(), around).size() == around.size() || takesLock(before));
         for (Block thrower : nextThrowers()) {
             if ((startsInRange || !writesOnTheWay(thrower)) && take(thrower, true)) {
                 return true;
@@ -190,7 +198,9 @@ final class Cover {
 
     /** Such a write may lie before the range, as in {@code depth++; try ...}, and the handler may count on it. */
     private boolean writesOnTheWay(Block thrower) {
-        for (Block block = thrower; ; block = Objects.requireNonNull(path.get(block)).source()) {
+        for (Block block = thrower;
+                ;
+                block = Objects.requireNonNull(path.get(block)).source()) {
             for (Inst inst = block.first(); inst != null && inst != block.thrower(); inst = inst.next()) {
                 if ((Effects.of(inst) & Effects.WRITES) != 0 && !survey.carriers.isPlumbing(inst)) {
                     return true;
@@ -302,7 +312,8 @@ final class Cover {
     private @Nullable Value holderAtStart(Value later) {
         List<Value> live = new ArrayList<>(survey.liveness.liveIn(region.start()));
         live.addAll(region.start().params());
-        live.removeIf(value -> value.variable() != later.variable() || !value.type().equals(later.type()));
+        live.removeIf(
+                value -> value.variable() != later.variable() || !value.type().equals(later.type()));
         if (later.variable() == null || live.size() != 1) {
             return null;
         }
@@ -314,7 +325,8 @@ final class Cover {
 
     private static List<Edge> commonEnd(List<Edge> a, List<Edge> b) {
         int count = 0;
-        while (count < Math.min(a.size(), b.size()) && isSameHandler(a.get(a.size() - 1 - count), b.get(b.size() - 1 - count))) {
+        while (count < Math.min(a.size(), b.size())
+                && isSameHandler(a.get(a.size() - 1 - count), b.get(b.size() - 1 - count))) {
             count++;
         }
         return count == a.size() ? a : a.subList(a.size() - count, a.size());
@@ -325,7 +337,9 @@ final class Cover {
     }
 
     private boolean matches(Edge edge, Catch handler) {
-        boolean same = edge.target() == handler.landing && Objects.equals(edge.catchType(), handler.type) && !needsParked(handler);
+        boolean same = edge.target() == handler.landing
+                && Objects.equals(edge.catchType(), handler.type)
+                && !needsParked(handler);
         for (int i = 0; same && i < edge.argumentCount(); i++) {
             same = edge.argument(i).sameAs(handler.arguments.get(i));
         }

@@ -73,7 +73,10 @@ final class Emitter {
             return;
         }
         for (Cover.Catch handler : handlers) {
-            block.addCatch(handler.type(), handler.landing(), handler.arguments().toArray(new Value[0]))
+            block.addCatch(
+                            handler.type(),
+                            handler.landing(),
+                            handler.arguments().toArray(new Value[0]))
                     .setAnnotations(handler.annotations());
         }
         if (!last.op().isTerminator()) {
@@ -125,7 +128,9 @@ final class Emitter {
             return bits;
         }
         Value shifted = add(Op.SHL, Type.LONG, null, add(Op.CONVERT, Type.LONG, null, high), Literal.of(Integer.SIZE));
-        return bits instanceof Literal literal && literal.isZero() ? shifted : add(Op.OR, Type.LONG, null, shifted, bits);
+        return bits instanceof Literal literal && literal.isZero()
+                ? shifted
+                : add(Op.OR, Type.LONG, null, shifted, bits);
     }
 
     Value unpack(Value packed, boolean high) {

@@ -151,7 +151,8 @@ public final class Extractor {
             if (at.function() != function) {
                 continue;
             }
-            if (use.isRelease() && (result == null || result instanceof Literal || !dominators.isAvailable(result, at))) {
+            if (use.isRelease()
+                    && (result == null || result instanceof Literal || !dominators.isAvailable(result, at))) {
                 ((Inst) use.user()).remove();
             } else {
                 use.set(Objects.requireNonNull(result, "a value left its function while it is still used"));

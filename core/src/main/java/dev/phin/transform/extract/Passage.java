@@ -90,7 +90,11 @@ final class Passage {
 
     private boolean canName(Type type) {
         String name = className(type);
-        return name == null || trusting || name.equals(owner.name()) || hierarchy.isPresent(name) || inDescriptors().contains(name);
+        return name == null
+                || trusting
+                || name.equals(owner.name())
+                || hierarchy.isPresent(name)
+                || inDescriptors().contains(name);
     }
 
     /** The verifier takes any object for an interface, so a cast to one could fail. */

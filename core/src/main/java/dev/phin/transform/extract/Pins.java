@@ -24,7 +24,8 @@ final class Pins {
     Pins(Function function) {
         this.function = function;
         ClassUnit owner = function.owner();
-        // In a constructor of any version, HotSpot orders the object's publication only after stores that it sees there.
+        // In a constructor of any version, HotSpot orders the object's publication only after stores that it sees
+        // there.
         if (function.isConstructor() || owner.version() >= FIRST_WITH_STRICT_FINALS) {
             for (ClassUnit.Declaration field : owner.fields()) {
                 if ((field.access() & Access.FINAL) != 0) {

@@ -78,7 +78,9 @@ final class Residents {
             for (Param param : block.params()) {
                 Variable variable = param.variable();
                 if (variable != null && !block.isEntry() && param.type().isPrimitive()) {
-                    variables.computeIfAbsent(new Key(variable, param.type()), unused -> new LinkedHashMap<>()).putIfAbsent(block, param);
+                    variables
+                            .computeIfAbsent(new Key(variable, param.type()), unused -> new LinkedHashMap<>())
+                            .putIfAbsent(block, param);
                 }
             }
         }
@@ -134,7 +136,8 @@ final class Residents {
         for (Param param : params.values()) {
             Map<Block, Inst> loads = new HashMap<>();
             for (Use use : param.uses()) {
-                Block block = atStart[use.user().block().id()] == param ? use.user().block() : param.block();
+                Block block =
+                        atStart[use.user().block().id()] == param ? use.user().block() : param.block();
                 Inst load = loads.get(block);
                 if (load == null) {
                     load = new Inst(Op.ARRAY_LOAD, type, kind, array, index);
@@ -172,7 +175,9 @@ final class Residents {
     /** Right after the value is computed, which spares it a slot. */
     private static Inst storePlace(Block block, Value value) {
         Inst end = Objects.requireNonNullElse(block.thrower(), block.terminator());
-        return value instanceof Inst inst && inst.block() == block && inst != end ? Objects.requireNonNull(inst.next()) : end;
+        return value instanceof Inst inst && inst.block() == block && inst != end
+                ? Objects.requireNonNull(inst.next())
+                : end;
     }
 
     /** Ahead of the first use, and of the store that replaces the value. */

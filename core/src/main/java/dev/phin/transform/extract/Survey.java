@@ -46,7 +46,8 @@ public final class Survey {
             anyHandler |= block.isLanding();
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {
                 if (inst.op() == Op.RELEASE) {
-                    releases.computeIfAbsent(inst.operand(0), unused -> new ArrayList<>(1)).add(block);
+                    releases.computeIfAbsent(inst.operand(0), unused -> new ArrayList<>(1))
+                            .add(block);
                 }
             }
         }

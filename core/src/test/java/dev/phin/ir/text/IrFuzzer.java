@@ -14,8 +14,7 @@ public final class IrFuzzer {
     public static void fuzzerTestOneInput(byte[] input) {
         List<ClassUnit> units;
         try {
-            units = IrParser.parseAll(
-                    new String(input, StandardCharsets.UTF_8), () -> Hierarchy.EMPTY, new Names());
+            units = IrParser.parseAll(new String(input, StandardCharsets.UTF_8), () -> Hierarchy.EMPTY, new Names());
             units.forEach(unit -> unit.functions().forEach(IrVerifier::verify));
         } catch (SyntaxException | InvalidIrException rejected) {
             if (!rejected.getMessage().chars().allMatch(c -> c >= ' ' && c <= '~')) {

@@ -103,7 +103,16 @@ class IrTextTest {
     void numbersKeepTheirBits() {
         Random random = new Random(1);
         List<Long> patterns = new ArrayList<>(List.of(
-                0L, 1L, -1L, Long.MIN_VALUE, 1L << 31, 0x7f800000L, 0xff800000L, 0x7fc00000L, 0xfff0L << 48, 0x7ff8L << 48));
+                0L,
+                1L,
+                -1L,
+                Long.MIN_VALUE,
+                1L << 31,
+                0x7f800000L,
+                0xff800000L,
+                0x7fc00000L,
+                0xfff0L << 48,
+                0x7ff8L << 48));
         for (int i = 0; i < 2000; i++) {
             patterns.add(random.nextLong());
         }
@@ -118,8 +127,31 @@ class IrTextTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "int", "null", "interface", "class", "method", "field", "phin-ir", "static", "any", "0x40", "7", "by",
-                "a b", "a)b", "(", "\"", "\\", "</script>", "\033c\0\n", "\ud800", "caf\u00e9", "{", "@1", "a,b", "-"
+                "int",
+                "null",
+                "interface",
+                "class",
+                "method",
+                "field",
+                "phin-ir",
+                "static",
+                "any",
+                "0x40",
+                "7",
+                "by",
+                "a b",
+                "a)b",
+                "(",
+                "\"",
+                "\\",
+                "</script>",
+                "\033c\0\n",
+                "\ud800",
+                "caf\u00e9",
+                "{",
+                "@1",
+                "a,b",
+                "-"
             })
     void oddNamesStayNames(String name) {
         String descriptor = "(L" + name + ";)L" + name + ";";

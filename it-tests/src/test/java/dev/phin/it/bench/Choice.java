@@ -16,7 +16,8 @@ record Choice(List<String> names) {
     }
 
     Choice among(List<?>... kinds) {
-        List<String> known = Stream.of(kinds).flatMap(List::stream).map(String::valueOf).toList();
+        List<String> known =
+                Stream.of(kinds).flatMap(List::stream).map(String::valueOf).toList();
         for (String name : names) {
             if (!known.contains(name)) {
                 throw new Unknown("There is no " + name + ". There are: " + String.join(", ", known));

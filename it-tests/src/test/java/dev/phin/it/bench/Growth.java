@@ -53,7 +53,9 @@ final class Growth {
                 Cost before = measure(optimizer, small);
                 row.add(Table.format(
                         "%.0fx time (%,d ms), %.0fx memory",
-                        (double) after.nanos / before.nanos, after.nanos / 1_000_000, (double) after.bytes / before.bytes));
+                        (double) after.nanos / before.nanos,
+                        after.nanos / 1_000_000,
+                        (double) after.bytes / before.bytes));
             }
             table.row(row);
         }
@@ -62,7 +64,8 @@ final class Growth {
     /** A class file, or a jar if the shape has many classes. */
     private static Path build(Shape shape, int size) throws IOException {
         Path folder = Folders.fresh("growth/" + shape.name() + "-" + size);
-        Path source = Files.writeString(folder.resolve("Sample.java"), shape.source().apply(size));
+        Path source =
+                Files.writeString(folder.resolve("Sample.java"), shape.source().apply(size));
         Path classes = Sources.compile(17, List.of(), List.of(source), folder.resolve("classes"));
         if (Files.exists(classes.resolve("Sample.class"))) {
             return classes.resolve("Sample.class");
@@ -93,7 +96,8 @@ final class Growth {
             nanos = Math.min(nanos, cost.nanos);
             bytes = Math.min(bytes, cost.bytes);
             if (!report.problems().isEmpty() || report.count(Outcome.ERROR) + report.count(Outcome.UNSUPPORTED) > 0) {
-                throw new IllegalStateException("Phin gave up on " + input + ": " + report.problems() + report.methods());
+                throw new IllegalStateException(
+                        "Phin gave up on " + input + ": " + report.problems() + report.methods());
             }
         }
         return new Cost(nanos, bytes);

@@ -47,10 +47,11 @@ final class HugeMethods {
             Workload workload = Workload.named(chosen.name());
             Library library = Maven.fetch(workload.library());
             Path output = Folders.fresh("huge/" + chosen).resolve(library.jar().getFileName());
-            Report.Method method = new Optimizer(Options.defaults()).optimize(library.jar(), output).methods().stream()
-                    .filter(large -> large.result().name().equals(chosen.method()))
-                    .max(Comparator.comparingInt(large -> large.result().sizeBefore()))
-                    .orElseThrow();
+            Report.Method method = new Optimizer(Options.defaults())
+                    .optimize(library.jar(), output).methods().stream()
+                            .filter(large -> large.result().name().equals(chosen.method()))
+                            .max(Comparator.comparingInt(large -> large.result().sizeBefore()))
+                            .orElseThrow();
             return new Subject(workload, library, library.withJar(output), method);
         }
     }
@@ -61,7 +62,9 @@ final class HugeMethods {
         Subject lapack = Subject.of(LAPACK);
         System.out.println(Table.format(
                 "LAPACK's %s has %,d bytes of code, and HotSpot compiles at most 8,000. Phin left no piece over %,d.",
-                LAPACK.method(), lapack.method().result().sizeBefore(), lapack.method().largestPiece()));
+                LAPACK.method(),
+                lapack.method().result().sizeBefore(),
+                lapack.method().largestPiece()));
         Timing before = lapack.workload().run(JAVA, lapack.original(), 1, 1.5);
         System.out.println(Table.format("  original   %7.2f ms for each eigenvalue problem", before.peakMillis()));
         Timing after = agreeing(lapack.workload().run(JAVA, lapack.optimized(), 1, 3), before);
@@ -72,7 +75,18 @@ final class HugeMethods {
 
     static void run(Choice choice) throws IOException {
         List<Case> cases = choice.among(CASES).pick(CASES);
-        Table table = new Table("Workload", "Method", "Bytes", "Original", "With the flag", "Optimized", "Speed-up", "Against the flag", "Warm-up: original", "With the flag", "Optimized");
+        Table table = new Table(
+                "Workload",
+                "Method",
+                "Bytes",
+                "Original",
+                "With the flag",
+                "Optimized",
+                "Speed-up",
+                "Against the flag",
+                "Warm-up: original",
+                "With the flag",
+                "Optimized");
         for (Case chosen : cases) {
             Subject subject = Subject.of(chosen);
             Workload workload = subject.workload();
@@ -81,7 +95,8 @@ final class HugeMethods {
             List<Timing> optimized = new ArrayList<>();
             for (int round = 0; round < ROUNDS; round++) {
                 original.add(workload.run(JAVA, subject.original(), FIRST_CALLS, SECONDS));
-                flagged.add(workload.run(JAVA.with("-XX:-DontCompileHugeMethods"), subject.original(), FIRST_CALLS, SECONDS));
+                flagged.add(workload.run(
+                        JAVA.with("-XX:-DontCompileHugeMethods"), subject.original(), FIRST_CALLS, SECONDS));
                 optimized.add(workload.run(JAVA, subject.optimized(), FIRST_CALLS, SECONDS));
             }
             Timing slow = best(original);

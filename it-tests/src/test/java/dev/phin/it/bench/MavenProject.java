@@ -44,7 +44,9 @@ final class MavenProject {
     /** With no goal, Phin takes no part. */
     static Command build(String goal, Library input, Path output) throws IOException {
         if (!isInstalled) {
-            Maven.command("install", "-Dquick", "--projects", "maven-plugin", "--also-make").in(Folders.ROOT).output();
+            Maven.command("install", "-Dquick", "--projects", "maven-plugin", "--also-make")
+                    .in(Folders.ROOT)
+                    .output();
             isInstalled = true;
         }
         Path project = output.getParent();
@@ -55,7 +57,9 @@ final class MavenProject {
             Jdk.RUNNING.tool("jar", "xf", input.jar()).in(resources).output();
         }
         String version = Optimizer.class.getPackage().getImplementationVersion();
-        Files.writeString(project.resolve("pom.xml"), POM.formatted(goal.isEmpty() ? "" : PLUGIN.formatted(version, goal)));
-        return Maven.command("verify", goal.equals("check") ? List.of("-Dphin.excludes=**") : List.of()).in(project);
+        Files.writeString(
+                project.resolve("pom.xml"), POM.formatted(goal.isEmpty() ? "" : PLUGIN.formatted(version, goal)));
+        return Maven.command("verify", goal.equals("check") ? List.of("-Dphin.excludes=**") : List.of())
+                .in(project);
     }
 }

@@ -38,7 +38,8 @@ final class Peers {
         for (Path library : libraries) {
             rules.append("-libraryjars '").append(library).append("'(!**.jar;!**module-info.class)\n");
         }
-        return start("com.guardsquare:proguard-base:7.10.0", "proguard.ProGuard").with("@" + save(rules, output));
+        return start("com.guardsquare:proguard-base:7.10.0", "proguard.ProGuard")
+                .with("@" + save(rules, output));
     }
 
     static Command r8(Library input, Path output) throws IOException {
@@ -52,7 +53,8 @@ final class Peers {
     }
 
     private static Command start(String artifact, String main) {
-        return Jdk.RUNNING.tool("java", "-cp", Command.classPath(Maven.fetch(artifact).classPath()), main);
+        return Jdk.RUNNING.tool(
+                "java", "-cp", Command.classPath(Maven.fetch(artifact).classPath()), main);
     }
 
     private static Path save(CharSequence rules, Path output) throws IOException {

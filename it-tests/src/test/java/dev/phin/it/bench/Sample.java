@@ -32,7 +32,9 @@ enum Sample {
 
     private static Path oneClass() throws IOException {
         try (FileSystem jar = FileSystems.newFileSystem(SMALL.fetch().jar())) {
-            return Files.copy(jar.getPath("org/jsoup/nodes/Element.class"), Folders.fresh("speed/class").resolve("Element.class"));
+            return Files.copy(
+                    jar.getPath("org/jsoup/nodes/Element.class"),
+                    Folders.fresh("speed/class").resolve("Element.class"));
         }
     }
 
@@ -42,7 +44,8 @@ enum Sample {
         if (!Files.exists(jar)) {
             Path sources = Files.createDirectories(project.resolve("src/main/java/shop"));
             Path template = Folders.RESOURCES.resolve("boot");
-            Files.copy(template.resolve("Shop.java"), sources.resolve("Shop.java"), StandardCopyOption.REPLACE_EXISTING);
+            Files.copy(
+                    template.resolve("Shop.java"), sources.resolve("Shop.java"), StandardCopyOption.REPLACE_EXISTING);
             Files.copy(template.resolve("pom.xml"), project.resolve("pom.xml"), StandardCopyOption.REPLACE_EXISTING);
             Maven.command("package").in(project).output();
         }

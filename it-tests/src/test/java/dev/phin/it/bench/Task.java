@@ -21,7 +21,8 @@ record Task(String name, Setup setup, Set<Sample> usual) {
     private static final Command PHIN = Command.of(Folders.ROOT.resolve("phin"));
     private static final Command JAVA = Jdk.RUNNING.tool("java");
     private static final Command JAR = JAVA.with("-jar", Folders.ROOT.resolve("target/launcher/phin.jar"));
-    private static final Command EMBEDDED = JAVA.with("-cp", System.getProperty("java.class.path"), Embedded.class.getName());
+    private static final Command EMBEDDED =
+            JAVA.with("-cp", System.getProperty("java.class.path"), Embedded.class.getName());
 
     static final List<Task> ALL = List.of(
             task("optimize", (in, out) -> optimize(PHIN, in, out), Sample.values()),
@@ -62,7 +63,11 @@ record Task(String name, Setup setup, Set<Sample> usual) {
     }
 
     private static Command opt(Library input, Path output) throws IOException {
-        return PHIN.with("opt", Files.writeString(output.resolveSibling("input.ir"), PHIN.with("ir", input.jar()).output()));
+        return PHIN.with(
+                "opt",
+                Files.writeString(
+                        output.resolveSibling("input.ir"),
+                        PHIN.with("ir", input.jar()).output()));
     }
 
     private static Command again(Command build) {

@@ -36,7 +36,8 @@ final class Comparison {
 
         @Override
         public String getMessage() {
-            return summary() + "\n\nBefore:\n" + listing(before) + "\nAfter:\n" + (after == before ? "" : listing(after));
+            return summary() + "\n\nBefore:\n" + listing(before) + "\nAfter:\n"
+                    + (after == before ? "" : listing(after));
         }
     }
 

@@ -46,7 +46,9 @@ class CompilerTest {
             }
         }
         assertThat(compilations).isGreaterThan(40 * PROGRAMS);
-        assertThat(refusedBefore).as("the generator writes handlers that C1 refuses").isNotEmpty();
+        assertThat(refusedBefore)
+                .as("the generator writes handlers that C1 refuses")
+                .isNotEmpty();
         assertThat(refusedAfter).isEmpty();
     }
 
@@ -56,7 +58,10 @@ class CompilerTest {
             Program program = Program.of(seed);
             Sample sample = program.sample();
             run("before " + seed, sample.bytes(), sample);
-            run("after " + seed, program.configuration().optimize(sample.bytes()).bytes(), sample);
+            run(
+                    "after " + seed,
+                    program.configuration().optimize(sample.bytes()).bytes(),
+                    sample);
         }
     }
 

@@ -22,7 +22,8 @@ import java.util.List;
  * @param rounds how many times Phin runs, each time on its last output
  * @param isWatched whether field accesses and variables are compared too, which takes longer
  */
-record Configuration(List<String> passes, boolean forSize, int splitLimit, boolean knowsWorld, int rounds, boolean isWatched) {
+record Configuration(
+        List<String> passes, boolean forSize, int splitLimit, boolean knowsWorld, int rounds, boolean isWatched) {
     static final Passes PASSES = new Passes(List.of());
     static final List<String> NAMES = PASSES.all().stream().map(Pass::name).toList();
 
@@ -71,7 +72,9 @@ record Configuration(List<String> passes, boolean forSize, int splitLimit, boole
     /** The size preset promises nothing about lines and variables. */
     Execution load(byte[] bytes, Watch.Variables shown) throws ReflectiveOperationException {
         Execution plain = new Execution(bytes, !forSize); // this verifies the very bytes
-        return isWatched ? new Execution(Watch.instrument(bytes, forSize ? Watch.Variables.NONE : shown), !forSize) : plain;
+        return isWatched
+                ? new Execution(Watch.instrument(bytes, forSize ? Watch.Variables.NONE : shown), !forSize)
+                : plain;
     }
 
     /** The same with one thing less. */

@@ -7,14 +7,56 @@ final class Constants {
     static final List<String> STRINGS = List.of("", "Aa", "BB", "a", "text", "\0\u20ac");
 
     private static final int[] INTS = {
-        -1, 7, 8, 15, 16, 24, 31, 32, 33, 63, 64, 127, 128, -128, -129, 255, 256, 258, 0xff00, 32767, 32768, -32768,
-        -32769, 65535, 65536, 1 << 30, Integer.MAX_VALUE, Integer.MAX_VALUE - 1, Integer.MIN_VALUE, Integer.MIN_VALUE + 1
+        -1,
+        7,
+        8,
+        15,
+        16,
+        24,
+        31,
+        32,
+        33,
+        63,
+        64,
+        127,
+        128,
+        -128,
+        -129,
+        255,
+        256,
+        258,
+        0xff00,
+        32767,
+        32768,
+        -32768,
+        -32769,
+        65535,
+        65536,
+        1 << 30,
+        Integer.MAX_VALUE,
+        Integer.MAX_VALUE - 1,
+        Integer.MIN_VALUE,
+        Integer.MIN_VALUE + 1
     };
     private static final List<Long> LONGS = List.of(
             0xffffffffL, 1L << 31, 1L << 32, -(1L << 31) - 1, (1L << 53) + 1, 1L << 62, Long.MAX_VALUE, Long.MIN_VALUE);
     private static final List<Double> REALS = List.of(
-            0d, -0d, 1d, -1d, 2d, 0.1, 0.5, 3e9, 1e19, 16777217d, Double.NaN, Double.POSITIVE_INFINITY,
-            Double.NEGATIVE_INFINITY, Double.MIN_VALUE, Double.MAX_VALUE, (double) Float.MIN_VALUE);
+            0d,
+            -0d,
+            1d,
+            -1d,
+            2d,
+            0.1,
+            0.5,
+            3e9,
+            1e19,
+            16777217d,
+            Double.NaN,
+            Double.POSITIVE_INFINITY,
+            Double.NEGATIVE_INFINITY,
+            Double.MIN_VALUE,
+            Double.MAX_VALUE,
+            (double) Float.MIN_VALUE);
 
     private Constants() {}
 

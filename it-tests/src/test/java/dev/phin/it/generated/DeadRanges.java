@@ -49,7 +49,9 @@ final class DeadRanges {
             work.add(lookup.dflt);
         }
         int opcode = insn.getOpcode();
-        boolean ends = opcode == Opcodes.GOTO || opcode == Opcodes.ATHROW || (opcode >= Opcodes.RET && opcode <= Opcodes.RETURN);
+        boolean ends = opcode == Opcodes.GOTO
+                || opcode == Opcodes.ATHROW
+                || (opcode >= Opcodes.RET && opcode <= Opcodes.RETURN);
         if (!ends && insn.getNext() != null) {
             work.add(insn.getNext());
         }

@@ -68,7 +68,10 @@ final class Execution {
             Arrays.setAll(arguments, i -> argument(parameters[i], dice, entry.center()));
             Probe.start(trace, withLines, withMessages, failingCall);
             try {
-                Probe.see(member instanceof Method method ? method.invoke(World.self, arguments) : ((Constructor<?>) member).newInstance(arguments));
+                Probe.see(
+                        member instanceof Method method
+                                ? method.invoke(World.self, arguments)
+                                : ((Constructor<?>) member).newInstance(arguments));
                 Probe.note("returned", 0);
             } catch (InvocationTargetException e) {
                 Probe.see(e.getCause());
@@ -86,7 +89,8 @@ final class Execution {
         return switch (kind) {
             case INT -> narrow(type, Constants.anInt(dice, center));
             case LONG, FLOAT, DOUBLE -> Constants.number(kind, dice, center);
-            case OBJECT, RAW -> argument(dice.pick(List.of(Kind.CELL, Kind.STRING, Kind.INTS, Kind.SELF)).type, dice, center);
+            case OBJECT, RAW ->
+                argument(dice.pick(List.of(Kind.CELL, Kind.STRING, Kind.INTS, Kind.SELF)).type, dice, center);
             case STRING -> dice.pick(Constants.STRINGS);
             case CELL -> dice.oneIn(2) ? World.left : World.right;
             case SELF -> World.self;

@@ -58,7 +58,11 @@ import org.objectweb.asm.tree.MethodNode;
 final class Expressions {
     private static final String LOOKUP = "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;";
     private static final Handle SITE = new Handle(
-            H_INVOKESTATIC, Names.PROBE, "site", LOOKUP + "Ljava/lang/invoke/MethodType;)Ljava/lang/invoke/CallSite;", false);
+            H_INVOKESTATIC,
+            Names.PROBE,
+            "site",
+            LOOKUP + "Ljava/lang/invoke/MethodType;)Ljava/lang/invoke/CallSite;",
+            false);
     private static final Handle CONSTANT =
             new Handle(H_INVOKESTATIC, Names.PROBE, "constant", LOOKUP + "Ljava/lang/Class;)I", false);
 
@@ -268,7 +272,8 @@ final class Expressions {
         for (Type parameter : Type.getArgumentTypes(callee.desc)) {
             push(Kind.of(parameter), dice, depth);
         }
-        int opcode = isStatic ? INVOKESTATIC : body.sample.version >= V11 && dice.oneIn(2) ? INVOKEVIRTUAL : INVOKESPECIAL;
+        int opcode =
+                isStatic ? INVOKESTATIC : body.sample.version >= V11 && dice.oneIn(2) ? INVOKEVIRTUAL : INVOKESPECIAL;
         body.invoke(opcode, Names.SAMPLE, callee.name, callee.desc);
         return true;
     }

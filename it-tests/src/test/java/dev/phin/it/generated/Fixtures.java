@@ -40,7 +40,9 @@ final class Fixtures {
         return new ClassWriter(version < V1_6 ? ClassWriter.COMPUTE_MAXS : ClassWriter.COMPUTE_FRAMES) {
             @Override
             protected String getCommonSuperClass(String a, String b) {
-                return a.startsWith("sample/") || b.startsWith("sample/") ? "java/lang/Object" : super.getCommonSuperClass(a, b);
+                return a.startsWith("sample/") || b.startsWith("sample/")
+                        ? "java/lang/Object"
+                        : super.getCommonSuperClass(a, b);
             }
 
             @Override
@@ -93,7 +95,8 @@ final class Fixtures {
             if (field.receiver() != null) {
                 code.visitVarInsn(ALOAD, 0);
             }
-            code.visitFieldInsn(field.receiver() == null ? GETSTATIC : GETFIELD, Names.SAMPLE, field.name(), field.descriptor());
+            code.visitFieldInsn(
+                    field.receiver() == null ? GETSTATIC : GETFIELD, Names.SAMPLE, field.name(), field.descriptor());
             if (field.kind() == Kind.INT) {
                 code.visitInsn(I2L);
             } else if (field.kind() == Kind.DOUBLE) {

@@ -22,10 +22,28 @@ import org.objectweb.asm.util.Printer;
 final class Listing {
     private static final List<String> OPCODES = Arrays.asList(Printer.OPCODES);
     private static final Map<String, String> CLASSES = Map.of(
-            "Probe", Names.PROBE, "World", Names.WORLD, "Cell", Names.CELL, "Left", Names.LEFT, "Right", Names.RIGHT,
-            "Shape", Names.SHAPE, "Host", Names.HOST, "Broken", Names.BROKEN, "Sample", Names.SAMPLE, "Missing", Names.MISSING);
-    private static final Pattern CLASS =
-            Pattern.compile("(" + String.join("|", CLASSES.keySet()) + ")|Object|String|Throwable|[A-Z][a-z]\\w*Exception");
+            "Probe",
+            Names.PROBE,
+            "World",
+            Names.WORLD,
+            "Cell",
+            Names.CELL,
+            "Left",
+            Names.LEFT,
+            "Right",
+            Names.RIGHT,
+            "Shape",
+            Names.SHAPE,
+            "Host",
+            Names.HOST,
+            "Broken",
+            Names.BROKEN,
+            "Sample",
+            Names.SAMPLE,
+            "Missing",
+            Names.MISSING);
+    private static final Pattern CLASS = Pattern.compile(
+            "(" + String.join("|", CLASSES.keySet()) + ")|Object|String|Throwable|[A-Z][a-z]\\w*Exception");
 
     final List<Sample.Entry> entries = new ArrayList<>();
 
@@ -36,7 +54,8 @@ final class Listing {
 
     Listing(String text) {
         String qualified = CLASS.matcher(text.replaceAll("#.*", ""))
-                .replaceAll(name -> Matcher.quoteReplacement(CLASSES.getOrDefault(name.group(), "java/lang/" + name.group())));
+                .replaceAll(name ->
+                        Matcher.quoteReplacement(CLASSES.getOrDefault(name.group(), "java/lang/" + name.group())));
         for (String statement : qualified.replaceAll("(\\w:)\\s", "$1,").split("[\n,]", -1)) {
             if (!statement.isBlank()) {
                 statement(statement.strip().split("\\s+", -1));
@@ -63,9 +82,11 @@ final class Listing {
             code.visitLabel(here);
             code.visitLineNumber(Integer.parseInt(words[1]), here);
         } else if (words[0].equals("try")) {
-            code.visitTryCatchBlock(label(words[1]), label(words[2]), label(words[3]), words[4].equals("any") ? null : words[4]);
+            code.visitTryCatchBlock(
+                    label(words[1]), label(words[2]), label(words[3]), words[4].equals("any") ? null : words[4]);
         } else if (words[0].equals("var")) {
-            code.visitLocalVariable(words[1], words[2], null, label(words[3]), label(words[4]), Integer.parseInt(words[5]));
+            code.visitLocalVariable(
+                    words[1], words[2], null, label(words[3]), label(words[4]), Integer.parseInt(words[5]));
         } else {
             startMethod(List.of(words));
         }
@@ -74,7 +95,8 @@ final class Listing {
     private void startMethod(List<String> words) {
         String signature = words.get(words.size() - 1);
         int split = signature.indexOf('(');
-        int access = (words.contains("static") ? Opcodes.ACC_STATIC : 0) | (words.contains("private") ? Opcodes.ACC_PRIVATE : 0);
+        int access = (words.contains("static") ? Opcodes.ACC_STATIC : 0)
+                | (words.contains("private") ? Opcodes.ACC_PRIVATE : 0);
         code = new MethodNode(access, signature.substring(0, split), signature.substring(split), null, null);
         methods.add(code);
         labels.clear();

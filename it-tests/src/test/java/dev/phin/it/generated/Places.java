@@ -77,9 +77,12 @@ final class Places {
     void chooseFields(Dice dice) {
         for (int tries = 0; tries < 30 && fields.size() < 3; tries++) {
             Field field = dice.pick(FIELDS);
-            if (body.palette.contains(field.kind()) && (field.receiver == null || body.palette.contains(field.receiver))) {
+            if (body.palette.contains(field.kind())
+                    && (field.receiver == null || body.palette.contains(field.receiver))) {
                 // One field may go by the names of two classes.
-                fields.addAll(FIELDS.stream().filter(other -> other.equals(field) || field.isAliasOf(other)).toList());
+                fields.addAll(FIELDS.stream()
+                        .filter(other -> other.equals(field) || field.isAliasOf(other))
+                        .toList());
             }
         }
     }
@@ -206,7 +209,9 @@ final class Places {
         }
         return new Place(
                 isStatic ? 0 : 1,
-                () -> body.code.visitFieldInsn(isStatic ? GETSTATIC : GETFIELD, field.owner, field.name, field.descriptor),
-                () -> body.code.visitFieldInsn(isStatic ? PUTSTATIC : PUTFIELD, field.owner, field.name, field.descriptor));
+                () -> body.code.visitFieldInsn(
+                        isStatic ? GETSTATIC : GETFIELD, field.owner, field.name, field.descriptor),
+                () -> body.code.visitFieldInsn(
+                        isStatic ? PUTSTATIC : PUTFIELD, field.owner, field.name, field.descriptor));
     }
 }

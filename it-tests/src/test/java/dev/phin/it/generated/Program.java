@@ -25,7 +25,8 @@ record Program(long seed, Set<Long> pruned, Configuration configuration) impleme
     public Stream<Shrinkable<Program>> shrink() {
         Sample sample = sample();
         Stream<Program> fewerMethods = sample.methods.stream().map(this::without);
-        Stream<Program> fewerPasses = configuration.simpler().stream().map(simpler -> new Program(seed, pruned, simpler));
+        Stream<Program> fewerPasses =
+                configuration.simpler().stream().map(simpler -> new Program(seed, pruned, simpler));
         Stream<Program> lessCode = sample.nodes.stream().distinct().map(this::without);
         return Stream.concat(Stream.concat(fewerMethods, fewerPasses), lessCode).map(program -> program);
     }
@@ -38,7 +39,10 @@ record Program(long seed, Set<Long> pruned, Configuration configuration) impleme
 
     @Override
     public ShrinkingDistance distance() {
-        return ShrinkingDistance.of(Integer.MAX_VALUE - pruned.size() + (long) configuration.passes().size() + configuration.rounds());
+        return ShrinkingDistance.of(Integer.MAX_VALUE
+                - pruned.size()
+                + (long) configuration.passes().size()
+                + configuration.rounds());
     }
 
     @Override

@@ -32,8 +32,16 @@ import org.objectweb.asm.Type;
 final class References {
     private static final List<String> CELLS = List.of(Names.CELL, Names.LEFT, Names.RIGHT);
     private static final List<String> CLASSES = List.of(
-            Names.CELL, Names.LEFT, Names.SHAPE, Names.STRING, Names.SAMPLE, "java/lang/Object", "java/lang/Cloneable",
-            "java/lang/Comparable", "[I", "[Ljava/lang/Object;");
+            Names.CELL,
+            Names.LEFT,
+            Names.SHAPE,
+            Names.STRING,
+            Names.SAMPLE,
+            "java/lang/Object",
+            "java/lang/Cloneable",
+            "java/lang/Comparable",
+            "[I",
+            "[Ljava/lang/Object;");
 
     /** The operands of {@code newarray}, in the order of {@link Kind#ARRAYS}. */
     private static final int[] ELEMENTS = {T_INT, T_BYTE, T_CHAR, T_SHORT, T_BOOLEAN, T_LONG, T_FLOAT, T_DOUBLE};

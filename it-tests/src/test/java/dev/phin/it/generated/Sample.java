@@ -211,7 +211,8 @@ final class Sample {
     private static void refrain(Body method, Dice own) {
         Dice dice = method.sample.refrain.variant(own.oneIn(5) ? 1 : 0);
         Body body = method.part(dice);
-        body.features.addAll(List.of(Feature.CALLS, Feature.FIELDS, dice.pick(List.of(Feature.ARRAYS, Feature.OBJECTS, Feature.STRINGS))));
+        body.features.addAll(List.of(
+                Feature.CALLS, Feature.FIELDS, dice.pick(List.of(Feature.ARRAYS, Feature.OBJECTS, Feature.STRINGS))));
         choose(body, dice, Integer.MAX_VALUE);
         body.places.chooseFields(dice);
         for (Kind kind : body.palette) {

@@ -24,7 +24,10 @@ class SwitchLayoutTest {
         for (int seed = 0; seed < 200; seed++) {
             Program program = Program.of(seed);
             ClassNode node = new ClassNode();
-            new ClassReader(program.configuration().optimize(program.sample().bytes()).bytes()).accept(node, ClassReader.EXPAND_FRAMES);
+            new ClassReader(program.configuration()
+                            .optimize(program.sample().bytes())
+                            .bytes())
+                    .accept(node, ClassReader.EXPAND_FRAMES);
             for (MethodNode method : node.methods) {
                 for (AbstractInsnNode insn : method.instructions) {
                     LabelNode target = insn instanceof TableSwitchInsnNode table
@@ -32,7 +35,9 @@ class SwitchLayoutTest {
                             : insn instanceof LookupSwitchInsnNode lookup ? lookup.dflt : null;
                     if (target != null && node.version >= Opcodes.V1_6) {
                         switches++;
-                        assertThat(operandsAt(insn.getNext())).as("%s in %s", method.name, program).isLessThanOrEqualTo(operandsAt(target));
+                        assertThat(operandsAt(insn.getNext()))
+                                .as("%s in %s", method.name, program)
+                                .isLessThanOrEqualTo(operandsAt(target));
                     }
                 }
             }

@@ -58,6 +58,7 @@ final class Trace {
     }
 
     private static IllegalStateException differs(String where, Object expected, Object found) {
-        return new IllegalStateException("the programs differ: " + where + ": expected " + expected + " but found " + found);
+        return new IllegalStateException(
+                "the programs differ: " + where + ": expected " + expected + " but found " + found);
     }
 }

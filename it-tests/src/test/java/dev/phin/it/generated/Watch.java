@@ -67,12 +67,15 @@ final class Watch {
         for (AbstractInsnNode insn : method.instructions.toArray()) {
             MethodNode report = new MethodNode();
             if (insn instanceof LabelNode && shown != Variables.NONE) {
-                method.localVariables.stream().filter(variable -> variable.start == insn).forEach(inScope::add);
+                method.localVariables.stream()
+                        .filter(variable -> variable.start == insn)
+                        .forEach(inScope::add);
                 inScope.removeIf(variable -> variable.end == insn);
             } else if (insn instanceof FieldInsnNode field) {
                 report.visitLdcInsn(field.name);
                 boolean reads = insn.getOpcode() == GETFIELD || insn.getOpcode() == GETSTATIC;
-                report.visitMethodInsn(INVOKESTATIC, Names.PROBE, reads ? "read" : "wrote", "(Ljava/lang/String;)V", false);
+                report.visitMethodInsn(
+                        INVOKESTATIC, Names.PROBE, reads ? "read" : "wrote", "(Ljava/lang/String;)V", false);
                 method.instructions.insert(insn, report.instructions);
             } else if (insn instanceof MethodInsnNode call && call.name.equals("see")) {
                 for (LocalVariableNode variable : inScope) {
@@ -91,7 +94,8 @@ final class Watch {
         for (TryCatchBlockNode wide : method.tryCatchBlocks) {
             for (AbstractInsnNode insn = wide.start; insn != wide.end; insn = insn.getNext()) {
                 if (canThrow(insn.getOpcode())) {
-                    TryCatchBlockNode one = new TryCatchBlockNode(new LabelNode(), new LabelNode(), wide.handler, wide.type);
+                    TryCatchBlockNode one =
+                            new TryCatchBlockNode(new LabelNode(), new LabelNode(), wide.handler, wide.type);
                     AbstractInsnNode first = insn;
                     if (insn.getOpcode() == CALOAD) { // the interpreter may throw at an iload ahead of it
                         do {
@@ -118,7 +122,9 @@ final class Watch {
     private static boolean isReassigned(LocalVariableNode variable) {
         for (AbstractInsnNode insn = variable.start; insn != variable.end; insn = insn.getNext()) {
             if ((insn instanceof IincInsnNode increment && increment.var == variable.index)
-                    || (insn instanceof VarInsnNode access && access.var == variable.index && access.getOpcode() >= ISTORE)) {
+                    || (insn instanceof VarInsnNode access
+                            && access.var == variable.index
+                            && access.getOpcode() >= ISTORE)) {
                 return true;
             }
         }
@@ -129,6 +135,7 @@ final class Watch {
         Kind kind = Kind.of(Type.getType(variable.desc));
         code.visitLdcInsn(variable.name);
         code.visitVarInsn(kind.opcode(ILOAD), variable.index);
-        code.visitMethodInsn(INVOKESTATIC, Names.PROBE, "variable", "(Ljava/lang/String;" + kind.erased() + ")V", false);
+        code.visitMethodInsn(
+                INVOKESTATIC, Names.PROBE, "variable", "(Ljava/lang/String;" + kind.erased() + ")V", false);
     }
 }

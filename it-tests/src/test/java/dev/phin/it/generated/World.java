@@ -182,6 +182,8 @@ public final class World {
         }
         return object instanceof Cell cell
                 ? cell.serial
-                : (object instanceof Class<?> type ? type : object.getClass()).getName().hashCode();
+                : (object instanceof Class<?> type ? type : object.getClass())
+                        .getName()
+                        .hashCode();
     }
 }

@@ -20,14 +20,26 @@ class BehaviourTest {
 
     /** Otherwise the programs would say nothing about helpers. */
     @ParameterizedTest
-    @ValueSource(strings = {
-        "OptionalClasses.acrossHelpers", "Initialization$Failing.large", "Initialization$Constants.large",
-        "LettingGo.clearedInLargeMethod", "LettingGo.parameterOfLargeMethod", "LettingGo.madeInLargeMethod",
-        "Callers.large", "Members.init", "Members.clinit", "Members.inherited", "Carriers.recursive", "Carriers.payloads",
-        "Carriers.many", "Annotated.marked"
-    })
+    @ValueSource(
+            strings = {
+                "OptionalClasses.acrossHelpers",
+                "Initialization$Failing.large",
+                "Initialization$Constants.large",
+                "LettingGo.clearedInLargeMethod",
+                "LettingGo.parameterOfLargeMethod",
+                "LettingGo.madeInLargeMethod",
+                "Callers.large",
+                "Members.init",
+                "Members.clinit",
+                "Members.inherited",
+                "Carriers.recursive",
+                "Carriers.payloads",
+                "Carriers.many",
+                "Annotated.marked"
+            })
     void isSplit(String method) throws IOException {
-        assertThat(Build.SPLIT.classes().stream().flatMap(type -> type.methods.stream().map(own -> type.name + "." + own.name)))
+        assertThat(Build.SPLIT.classes().stream()
+                        .flatMap(type -> type.methods.stream().map(own -> type.name + "." + own.name)))
                 .anyMatch(name -> name.startsWith("hazards/" + method + "$phin$"));
     }
 }

@@ -35,7 +35,15 @@ enum Build {
 
     /** The endless loop comes last, since it takes a processor. */
     static final List<String> PROGRAMS = List.of(
-            "OptionalClasses", "Initialization", "LettingGo", "Callers", "CallSites", "Members", "Carriers", "Annotated", "EndlessLoops");
+            "OptionalClasses",
+            "Initialization",
+            "LettingGo",
+            "Callers",
+            "CallSites",
+            "Members",
+            "Carriers",
+            "Annotated",
+            "EndlessLoops");
 
     private static final Map<Build, Path> FOLDERS = new EnumMap<>(Build.class);
     private static final Map<Build, String> OUTPUTS = new EnumMap<>(Build.class);
@@ -64,7 +72,11 @@ enum Build {
 
     /** What one program printed. */
     String output(String program) {
-        String all = OUTPUTS.computeIfAbsent(this, build -> Jdk.RUNNING.quickJava("-cp", folder(), "hazards.Main", PROGRAMS).output());
+        String all = OUTPUTS.computeIfAbsent(
+                this,
+                build -> Jdk.RUNNING
+                        .quickJava("-cp", folder(), "hazards.Main", PROGRAMS)
+                        .output());
         return all.split("== " + program + "\\R", -1)[1].split("== ", -1)[0];
     }
 
@@ -95,7 +107,8 @@ enum Build {
         Path output = Folders.fresh("hazards/" + name().toLowerCase(Locale.ROOT));
         Report report = new Optimizer(options).optimize(ORIGINAL.folder(), output);
         assertThat(report.problems()).isEmpty();
-        assertThat(report.count(Outcome.ERROR) + report.count(Outcome.UNSUPPORTED)).isZero();
+        assertThat(report.count(Outcome.ERROR) + report.count(Outcome.UNSUPPORTED))
+                .isZero();
         return output;
     }
 

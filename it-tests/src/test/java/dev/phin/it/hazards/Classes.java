@@ -22,7 +22,10 @@ final class Classes {
     }
 
     static MethodNode method(ClassNode node, String name) {
-        return node.methods.stream().filter(method -> method.name.equals(name)).findFirst().orElseThrow();
+        return node.methods.stream()
+                .filter(method -> method.name.equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     static Stream<AbstractInsnNode> instructions(MethodNode method) {

@@ -24,12 +24,17 @@ import org.objectweb.asm.tree.ClassNode;
 
 /** Rules that only older class files have. */
 class OldClassesTest {
-    private static final Options.Builder SPLITTING = Options.builder().selfCheck(true).splitLimit(30);
+    private static final Options.Builder SPLITTING =
+            Options.builder().selfCheck(true).splitLimit(30);
 
     @Test
     void anInterfaceTakesHelpersOnlyFromVersion52() throws ClassNotFoundException {
-        assertThat(Classes.load(Classes.optimize(withLoopingInitializer(V1_8), SPLITTING)).getDeclaredMethods()).hasSizeGreaterThan(1);
-        assertThat(Classes.load(Classes.optimize(withLoopingInitializer(V1_7), SPLITTING)).getDeclaredMethods()).hasSize(1);
+        assertThat(Classes.load(Classes.optimize(withLoopingInitializer(V1_8), SPLITTING))
+                        .getDeclaredMethods())
+                .hasSizeGreaterThan(1);
+        assertThat(Classes.load(Classes.optimize(withLoopingInitializer(V1_7), SPLITTING))
+                        .getDeclaredMethods())
+                .hasSize(1);
     }
 
     @Test

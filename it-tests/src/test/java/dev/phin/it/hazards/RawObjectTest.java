@@ -40,9 +40,11 @@ public class RawObjectTest {
 
     @Test
     void isLetGoOf() throws ReflectiveOperationException {
-        byte[] optimized = Classes.optimize(constructsInTwoPlaces(), Options.builder().selfCheck(true).passes(List.of()));
+        byte[] optimized = Classes.optimize(
+                constructsInTwoPlaces(), Options.builder().selfCheck(true).passes(List.of()));
 
-        assertThat(Classes.load(optimized).getMethod("run", boolean.class).invoke(null, true)).isEqualTo(true);
+        assertThat(Classes.load(optimized).getMethod("run", boolean.class).invoke(null, true))
+                .isEqualTo(true);
     }
 
     private static byte[] constructsInTwoPlaces() {

@@ -48,7 +48,9 @@ class ShapeTest {
         for (ClassNode type : build.classes()) {
             members.add(type.name + " " + type.version + " " + type.access);
             type.fields.forEach(field -> members.add(field.access + " " + field.name + field.desc));
-            ownMethods(type).forEach(method -> members.add(method.access + " " + method.name + method.desc + parameterNames(method)));
+            ownMethods(type)
+                    .forEach(method ->
+                            members.add(method.access + " " + method.name + method.desc + parameterNames(method)));
         }
         return members;
     }
@@ -69,7 +71,8 @@ class ShapeTest {
             assertThat(helper.access & ~ACC_STATIC).isEqualTo(ACC_PRIVATE | ACC_SYNTHETIC);
             assertThat(helper.visibleAnnotations).isNull();
             List<Type> types = new ArrayList<>(List.of(Type.getArgumentTypes(helper.desc)));
-            assertThat(types.size() + ((helper.access & ACC_STATIC) == 0 ? 1 : 0)).isLessThanOrEqualTo(30);
+            assertThat(types.size() + ((helper.access & ACC_STATIC) == 0 ? 1 : 0))
+                    .isLessThanOrEqualTo(30);
             types.add(Type.getReturnType(helper.desc));
             assertThat(types).doesNotContain(Type.BOOLEAN_TYPE, Type.BYTE_TYPE, Type.CHAR_TYPE, Type.SHORT_TYPE);
         });
@@ -80,8 +83,11 @@ class ShapeTest {
         byte[] once = Files.readAllBytes(Build.SPLIT_LESS.folder().resolve("hazards/Carriers.class"));
         byte[] twice = Classes.optimize(once, Options.builder().selfCheck(true).splitLimit(30));
 
-        assertThat(Classes.load(twice).getDeclaredMethods()).hasSizeGreaterThan(Classes.read(once).methods.size());
-        assertThat(Classes.read(twice).methods).extracting(method -> method.name).doesNotHaveDuplicates();
+        assertThat(Classes.load(twice).getDeclaredMethods())
+                .hasSizeGreaterThan(Classes.read(once).methods.size());
+        assertThat(Classes.read(twice).methods)
+                .extracting(method -> method.name)
+                .doesNotHaveDuplicates();
     }
 
     /** With anything on the stack there, HotSpot cannot enter compiled code in the middle of the loop. */
@@ -89,15 +95,17 @@ class ShapeTest {
     @MethodSource(OPTIMIZED)
     void loopsStartWithAnEmptyStack(Build build) throws IOException {
         List<FrameNode> headers = new ArrayList<>();
-        methods(build).forEach(method -> Classes.instructions(method).forEach(insn -> {
-            if (insn instanceof JumpInsnNode jump && method.instructions.indexOf(jump.label) < method.instructions.indexOf(jump)) {
-                AbstractInsnNode frame = jump.label;
-                while (!(frame instanceof FrameNode)) {
-                    frame = frame.getNext();
-                }
-                headers.add((FrameNode) frame);
-            }
-        }));
+        methods(build)
+                .forEach(method -> Classes.instructions(method).forEach(insn -> {
+                    if (insn instanceof JumpInsnNode jump
+                            && method.instructions.indexOf(jump.label) < method.instructions.indexOf(jump)) {
+                        AbstractInsnNode frame = jump.label;
+                        while (!(frame instanceof FrameNode)) {
+                            frame = frame.getNext();
+                        }
+                        headers.add((FrameNode) frame);
+                    }
+                }));
         assertThat(headers).isNotEmpty().allMatch(frame -> frame.stack.isEmpty());
     }
 
@@ -106,11 +114,16 @@ class ShapeTest {
     void framesKeepTheParameters(Build build) throws IOException {
         for (ClassNode type : build.classes()) {
             ownMethods(type).forEach(method -> {
-                List<Object> declared = new ArrayList<>((method.access & ACC_STATIC) == 0 ? List.of(type.name) : List.of());
-                Stream.of(Type.getArgumentTypes(method.desc)).map(ShapeTest::inFrames).forEach(declared::add);
+                List<Object> declared =
+                        new ArrayList<>((method.access & ACC_STATIC) == 0 ? List.of(type.name) : List.of());
+                Stream.of(Type.getArgumentTypes(method.desc))
+                        .map(ShapeTest::inFrames)
+                        .forEach(declared::add);
                 for (AbstractInsnNode insn : method.instructions) {
                     if (insn instanceof FrameNode frame) {
-                        assertThat(frame.local.stream().limit(declared.size())).as(method.name).isEqualTo(declared);
+                        assertThat(frame.local.stream().limit(declared.size()))
+                                .as(method.name)
+                                .isEqualTo(declared);
                     }
                 }
             });
@@ -131,12 +144,19 @@ class ShapeTest {
     void localsKeepTheirNamesAndSignatures() throws IOException {
         MethodNode method = Build.DEFAULT.method("Annotated", "marked");
 
-        assertThat(method.localVariables).extracting(variable -> variable.name).contains("value", "rounds", "list", "i").doesNotContain("dead");
-        assertThat(method.localVariables).filteredOn(variable -> variable.name.equals("list")).allSatisfy(list -> {
-            assertThat(list.signature).isEqualTo("Ljava/util/List<Ljava/lang/String;>;");
-            assertThat(method.visibleLocalVariableAnnotations)
-                    .anyMatch(mark -> mark.start.contains(list.start) && mark.end.contains(list.end) && mark.index.contains(list.index));
-        });
+        assertThat(method.localVariables)
+                .extracting(variable -> variable.name)
+                .contains("value", "rounds", "list", "i")
+                .doesNotContain("dead");
+        assertThat(method.localVariables)
+                .filteredOn(variable -> variable.name.equals("list"))
+                .allSatisfy(list -> {
+                    assertThat(list.signature).isEqualTo("Ljava/util/List<Ljava/lang/String;>;");
+                    assertThat(method.visibleLocalVariableAnnotations)
+                            .anyMatch(mark -> mark.start.contains(list.start)
+                                    && mark.end.contains(list.end)
+                                    && mark.index.contains(list.index));
+                });
     }
 
     @ParameterizedTest
@@ -144,7 +164,9 @@ class ShapeTest {
     void typeAnnotationsStayWithTheirInstructions(Build build) throws IOException {
         List<Integer> opcodes = new ArrayList<>();
         methods(build).forEach(method -> {
-            Classes.instructions(method).filter(insn -> insn.visibleTypeAnnotations != null).forEach(insn -> opcodes.add(insn.getOpcode()));
+            Classes.instructions(method)
+                    .filter(insn -> insn.visibleTypeAnnotations != null)
+                    .forEach(insn -> opcodes.add(insn.getOpcode()));
             for (TryCatchBlockNode handler : method.tryCatchBlocks) {
                 if (handler.visibleTypeAnnotations != null) {
                     assertThat(handler.type).isEqualTo("java/lang/ArithmeticException");
@@ -167,10 +189,14 @@ class ShapeTest {
     /** So none crosses a size at which HotSpot stops inlining or compiling it. */
     @Test
     void noMethodGrows() throws IOException {
-        Report report = new Optimizer(Options.builder().splitLimit(8000).build()).optimize(Build.ORIGINAL.folder(), Folders.fresh("hazards/sizes"));
+        Report report = new Optimizer(Options.builder().splitLimit(8000).build())
+                .optimize(Build.ORIGINAL.folder(), Folders.fresh("hazards/sizes"));
 
         assertThat(report.count(Outcome.REWRITTEN)).isPositive();
-        assertThat(report.largest()).isNotEmpty().allMatch(method -> method.result().sizeAfter() <= method.result().sizeBefore());
+        assertThat(report.largest())
+                .isNotEmpty()
+                .allMatch(
+                        method -> method.result().sizeAfter() <= method.result().sizeBefore());
     }
 
     private static Stream<MethodNode> ownMethods(ClassNode type) {

@@ -22,7 +22,8 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 /** Methods that other tools copy stay as they are, even when everything else is rewritten and split. */
 class TemplatesTest {
     private static final String KOTLIN = "org.jetbrains.kotlin:kotlin-stdlib:2.4.21";
-    private static final Options.Builder RUTHLESS = Options.builder().selfCheck(true).preset(Preset.SIZE).splitLimit(20);
+    private static final Options.Builder RUTHLESS =
+            Options.builder().selfCheck(true).preset(Preset.SIZE).splitLimit(20);
 
     /** Byte Buddy turns the store to the parameter into a store to the advised method's own. */
     static final class Doubling {
@@ -51,7 +52,9 @@ class TemplatesTest {
     @Test
     void optimizedAdviceAppliesToAnOptimizedMethod() throws ReflectiveOperationException {
         byte[] advice = Classes.optimize(ClassFileLocator.ForClassLoader.read(Doubling.class), RUTHLESS);
-        byte[] target = Classes.optimize(ClassFileLocator.ForClassLoader.read(Advised.class), Options.builder().selfCheck(true));
+        byte[] target = Classes.optimize(
+                ClassFileLocator.ForClassLoader.read(Advised.class),
+                Options.builder().selfCheck(true));
 
         byte[] advised = new ByteBuddy()
                 .redefine(Advised.class, ClassFileLocator.Simple.of(Advised.class.getName(), target))
@@ -60,7 +63,8 @@ class TemplatesTest {
                 .make()
                 .getBytes();
 
-        assertThat(((IntUnaryOperator) Classes.load(advised).getConstructor().newInstance()).applyAsInt(2)).isEqualTo(1010);
+        assertThat(((IntUnaryOperator) Classes.load(advised).getConstructor().newInstance()).applyAsInt(2))
+                .isEqualTo(1010);
     }
 
     @ParameterizedTest
@@ -84,6 +88,8 @@ class TemplatesTest {
     }
 
     private static List<Integer> opcodes(byte[] bytes, String name) {
-        return Classes.instructions(Classes.method(Classes.read(bytes), name)).map(AbstractInsnNode::getOpcode).toList();
+        return Classes.instructions(Classes.method(Classes.read(bytes), name))
+                .map(AbstractInsnNode::getOpcode)
+                .toList();
     }
 }

@@ -44,7 +44,8 @@ final class Browser implements AutoCloseable {
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         BufferedReader lines = driver.inputReader();
-        String line = lines.lines().filter(it -> it.contains(STARTED)).findFirst().orElseThrow();
+        String line =
+                lines.lines().filter(it -> it.contains(STARTED)).findFirst().orElseThrow();
         url = "http://127.0.0.1:" + line.substring(line.indexOf(STARTED)).replaceAll("\\D", "") + "/session";
         String sandbox = System.getProperty("user.name").equals("root") ? "\"--no-sandbox\"," : "";
         try {
@@ -68,7 +69,10 @@ final class Browser implements AutoCloseable {
 
     /** The value of a JavaScript expression, as text. */
     String evaluate(String expression) throws IOException, InterruptedException {
-        return post("/execute/sync", "value", "{\"args\": [], \"script\": " + quote("return String(" + expression + ")") + "}");
+        return post(
+                "/execute/sync",
+                "value",
+                "{\"args\": [], \"script\": " + quote("return String(" + expression + ")") + "}");
     }
 
     /** The text of each element that matches. */
@@ -80,7 +84,8 @@ final class Browser implements AutoCloseable {
 
     /** Waits for an element, and returns its path in the protocol. */
     String await(String selector) throws IOException, InterruptedException {
-        return "/element/" + post("/element", ELEMENT, "{\"using\": \"css selector\", \"value\": " + quote(selector) + "}");
+        return "/element/"
+                + post("/element", ELEMENT, "{\"using\": \"css selector\", \"value\": " + quote(selector) + "}");
     }
 
     void click(String selector) throws IOException, InterruptedException {
@@ -104,7 +109,8 @@ final class Browser implements AutoCloseable {
         return send("POST", path, field, body);
     }
 
-    private String send(String method, String path, String field, String body) throws IOException, InterruptedException {
+    private String send(String method, String path, String field, String body)
+            throws IOException, InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(URI.create(url + path))
                 .timeout(Duration.ofMinutes(3))
                 .method(method, HttpRequest.BodyPublishers.ofString(body))

@@ -46,11 +46,20 @@ class IrCommandsTest {
     Path dir;
 
     @ParameterizedTest
-    @ValueSource(strings = {"java.util.HashMap.resize", "HashMap#resize", "java/util/HashMap.resize()[Ljava/util/HashMap$Node;", "java.util.Has?Map#res*"})
+    @ValueSource(
+            strings = {
+                "java.util.HashMap.resize",
+                "HashMap#resize",
+                "java/util/HashMap.resize()[Ljava/util/HashMap$Node;",
+                "java.util.Has?Map#res*"
+            })
     void findsAMethodOfTheJdkByAnySpelling(String method) {
         String out = phin("ir", "java.base", method).succeeds().out();
 
-        assertThat(out).containsOnlyOnce(" {\n").contains("final resize()").containsPattern("get_field .*table.* @\\d+");
+        assertThat(out)
+                .containsOnlyOnce(" {\n")
+                .contains("final resize()")
+                .containsPattern("get_field .*table.* @\\d+");
     }
 
     @Test
@@ -58,7 +67,8 @@ class IrCommandsTest {
         Run run = phin("ir", "java.base", "HashMp#resiz");
 
         assertThat(run.exit()).isEqualTo(1);
-        assertThat(run.err().lines().toList().get(1)).isEqualTo("  java.util.HashMap.resize()[Ljava/util/HashMap$Node;");
+        assertThat(run.err().lines().toList().get(1))
+                .isEqualTo("  java.util.HashMap.resize()[Ljava/util/HashMap$Node;");
     }
 
     @Test
@@ -75,14 +85,16 @@ class IrCommandsTest {
     void optReadsBackEveryMethodThatIrPrints(String passes) throws IOException {
         Path jar = Programs.EXAMPLES.resolve("commons-lang3.jar");
 
-        assertThat(RoundTrip.of(dir, jar, "--passes", passes, "--split-limit", "200")).isGreaterThan(3000);
+        assertThat(RoundTrip.of(dir, jar, "--passes", passes, "--split-limit", "200"))
+                .isGreaterThan(3000);
     }
 
     @Test
     void textBecomesARunnableClassAndTextAgain() throws Exception {
         Path classes = Programs.assemble(dir, GREETER);
         Path second = Programs.assemble(
-                Files.createDirectory(dir.resolve("second")), phin("ir", classes).succeeds().out());
+                Files.createDirectory(dir.resolve("second")),
+                phin("ir", classes).succeeds().out());
 
         assertThat(Run.java("-cp", second, "demo.Greeter").succeeds().out()).isEqualTo("42");
     }
@@ -91,7 +103,9 @@ class IrCommandsTest {
     void showsEachPassThatChangedSomething() throws IOException {
         Path file = Files.writeString(dir.resolve("a.ir"), GREETER.replace("\n", "\r\n"), StandardCharsets.UTF_16);
 
-        assertThat(phin("opt", file, "--passes", "hoist,sccp", "--print-after-all").succeeds().out())
+        assertThat(phin("opt", file, "--passes", "hoist,sccp", "--print-after-all")
+                        .succeeds()
+                        .out())
                 .contains("; demo/Greeter.run()V after sccp", "\n-  answer = mul 6, 7\n")
                 .containsPattern("\n\\+  invoke_virtual .* out, 42\n")
                 .doesNotContain("after hoist", "\033");
@@ -152,8 +166,14 @@ class IrCommandsTest {
         String ir = phin("ir", file).succeeds().out();
         Run missed = phin("ir", file, "img#q");
 
-        assertThat(phin("opt", Files.writeString(dir.resolve("a.ir"), ir)).succeeds().out()).isEqualTo(ir);
-        for (String text : List.of(ir, phin("ir", file, "--dot").succeeds().out(), phin("ir", file, "--print-after-all").succeeds().out())) {
+        assertThat(phin("opt", Files.writeString(dir.resolve("a.ir"), ir))
+                        .succeeds()
+                        .out())
+                .isEqualTo(ir);
+        for (String text : List.of(
+                ir,
+                phin("ir", file, "--dot").succeeds().out(),
+                phin("ir", file, "--print-after-all").succeeds().out())) {
             assertThat(text).contains("u001bc", "ud800").matches("[ -~\n]*+");
         }
         assertThat(missed.err()).contains("; try").doesNotContain("\033", "\007", "\u202e", "\ud800");

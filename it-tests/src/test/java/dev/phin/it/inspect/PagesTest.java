@@ -84,7 +84,13 @@ class PagesTest {
 
     @Test
     void aHugeMethodStaysUsable() throws Exception {
-        open("ir", Programs.EXAMPLES.resolve("arpack_combined_all.jar"), "Dhgeqz#dhgeqz", "--passes", "simplify-cfg,split", "--html");
+        open(
+                "ir",
+                Programs.EXAMPLES.resolve("arpack_combined_all.jar"),
+                "Dhgeqz#dhgeqz",
+                "--passes",
+                "simplify-cfg,split",
+                "--html");
         browser.await(GRAPH + ".node");
 
         assertThat(Integer.parseInt(browser.evaluate("data.columns[0].bytes"))).isGreaterThan(10_000);
@@ -119,17 +125,28 @@ class PagesTest {
     void hostileNamesStayTextInAReport() throws Exception {
         open("check", Files.write(dir.resolve("Hostile.class"), Programs.hostile()), "--split-limit", "95", "--report");
 
-        assertThat(browser.texts("#largest .name").get(0)).isEqualTo("script>%1$s.%1$s".formatted("q\"'&amp&#60\\N\\u001bc\\u0007\\u202e\\ud800"));
+        assertThat(browser.texts("#largest .name").get(0))
+                .isEqualTo("script>%1$s.%1$s".formatted("q\"'&amp&#60\\N\\u001bc\\u0007\\u202e\\ud800"));
         assertThat(browser.evaluate("document.images.length")).isEqualTo("0");
     }
 
     @Test
     void theReportShowsSavingsSplitsAndWhatWasLeft() throws Exception {
         Path jar = Programs.EXAMPLES.resolve("commons-lang3.jar");
-        open("optimize", jar, "-o", dir.resolve("out.jar"), "--split-limit", "400", "--exclude", "*.time.*", "--report");
+        open(
+                "optimize",
+                jar,
+                "-o",
+                dir.resolve("out.jar"),
+                "--split-limit",
+                "400",
+                "--exclude",
+                "*.time.*",
+                "--report");
 
         assertThat(browser.texts(".card").get(2))
-                .contains(String.format(Locale.ROOT, "%,d \u2192 %,d", Files.size(jar), Files.size(dir.resolve("out.jar"))));
+                .contains(String.format(
+                        Locale.ROOT, "%,d \u2192 %,d", Files.size(jar), Files.size(dir.resolve("out.jar"))));
         assertThat(browser.texts("#passes .name")).contains("sink");
         assertThat(browser.texts("#packages .name")).contains("org.apache.commons.lang3");
         assertThat(browser.texts("#left-alone p")).anyMatch(line -> line.contains("Excluded"));

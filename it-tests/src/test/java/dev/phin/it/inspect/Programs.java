@@ -32,7 +32,8 @@ final class Programs {
     /** A class with hostile text in its name, a method, a variable, a string and a catch clause. */
     static byte[] hostile() {
         ClassWriter type = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        type.visit(Opcodes.V17, Opcodes.ACC_PUBLIC, "<img src=x></script>" + HOSTILE_NAME, null, "java/lang/Object", null);
+        type.visit(
+                Opcodes.V17, Opcodes.ACC_PUBLIC, "<img src=x></script>" + HOSTILE_NAME, null, "java/lang/Object", null);
         MethodVisitor code = type.visitMethod(Opcodes.ACC_STATIC, HOSTILE_NAME, "(I)Ljava/lang/Object;", null, null);
         Label start = new Label();
         Label end = new Label();

@@ -34,7 +34,13 @@ class TutorialTest {
                 """ + String.join("", commands.subList(1, commands.size()));
 
         Run run = Run.of(List.of(
-                "sh", "-ec", script, "sh", dir.toString(), System.getProperty("java.class.path"), System.getProperty("java.home")));
+                "sh",
+                "-ec",
+                script,
+                "sh",
+                dir.toString(),
+                System.getProperty("java.class.path"),
+                System.getProperty("java.home")));
 
         assertThat(run.exit()).as(run.out()).isZero();
         for (String shown : blocks("text")) {

@@ -99,9 +99,12 @@ public class UserPassesTest {
         Path passes = Programs.passPath(dir, MixesTypes.class);
         Path out = dir.resolve("out");
 
-        assertThat(phin("ir", classes, "Test.minus", "--pass-path", passes, "--passes", "mine").err())
+        assertThat(phin("ir", classes, "Test.minus", "--pass-path", passes, "--passes", "mine")
+                        .err())
                 .contains("the pass mine broke Test.minus(II)I, block b0: operand 2 must be int", "= sub ", ", 1L");
-        assertThat(phin("optimize", classes, "-o", out, "--pass-path", passes).succeeds().err())
+        assertThat(phin("optimize", classes, "-o", out, "--pass-path", passes)
+                        .succeeds()
+                        .err())
                 .contains("the pass mine failed", "operand 2 must be int");
         Run.java("-cp", out, "Test").succeeds();
     }
@@ -110,7 +113,8 @@ public class UserPassesTest {
     void aPassPathWithoutPassesIsAnError() throws IOException {
         phin("passes", "--pass-path", dir.resolve("absent.jar")).failsWith("absent.jar", "not found");
         phin("passes", "--pass-path", classes).failsWith("holds no pass", "META-INF/services");
-        phin("passes", "--pass-path", Programs.passPath(dir, Programs.class)).failsWith("cannot load a pass", "Programs");
+        phin("passes", "--pass-path", Programs.passPath(dir, Programs.class))
+                .failsWith("cannot load a pass", "Programs");
     }
 
     @Test
@@ -118,14 +122,25 @@ public class UserPassesTest {
         Path passes = Programs.passPath(dir, OffByMuch.class);
         byte[] before = Files.readAllBytes(classes.resolve("Test.class"));
 
-        String out = bisect(classes, "--pass-path", passes, "--passes", "hoist,mine,dce").succeeds().out();
+        String out = bisect(classes, "--pass-path", passes, "--passes", "hoist,mine,dce")
+                .succeeds()
+                .out();
 
         assertThat(out)
                 .contains("Method: Test.minus(II)I\n", "Pass:   mine (number 2 ", "--exclude 'Test.minus(II)I'")
                 .containsPattern("(?s); before mine.*; after mine.*\n\\+ .* = sub \\w+, 1000")
                 .doesNotContain("still fails", "  with:");
         assertThat(classes.resolve("Test.class")).hasBinaryContent(before);
-        phin("optimize", classes, "--in-place", "--pass-path", passes, "--passes", "hoist,mine,dce", "--exclude", "Test.minus(II)I")
+        phin(
+                        "optimize",
+                        classes,
+                        "--in-place",
+                        "--pass-path",
+                        passes,
+                        "--passes",
+                        "hoist,mine,dce",
+                        "--exclude",
+                        "Test.minus(II)I")
                 .succeeds();
         Run.java("-cp", classes, "Test").succeeds();
     }

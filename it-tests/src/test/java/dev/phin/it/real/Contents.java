@@ -28,7 +28,9 @@ final class Contents {
 
     static Map<String, String> digests(Path folder) throws IOException {
         Map<String, String> digests = new TreeMap<>();
-        read(folder).forEach((name, bytes) -> digests.put(name, UUID.nameUUIDFromBytes(bytes).toString()));
+        read(folder)
+                .forEach((name, bytes) ->
+                        digests.put(name, UUID.nameUUIDFromBytes(bytes).toString()));
         return digests;
     }
 

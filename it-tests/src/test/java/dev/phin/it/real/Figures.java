@@ -44,6 +44,14 @@ final class Figures {
         sums.forEach((run, sum) -> System.out.printf(
                 Locale.ROOT,
                 "%s: %,d jars, %,d classes (%,d link), %,d methods (%,d split, %,d unsupported), code %,d -> %,d%n",
-                run, sum.jars, sum.classes, sum.linked, sum.methods, sum.split, sum.unsupported, sum.codeBefore, sum.codeAfter));
+                run,
+                sum.jars,
+                sum.classes,
+                sum.linked,
+                sum.methods,
+                sum.split,
+                sum.unsupported,
+                sum.codeBefore,
+                sum.codeAfter));
     }
 }

@@ -37,7 +37,8 @@ class JdkIT {
         List<DynamicTest> tests = new ArrayList<>();
         for (String version : System.getProperty("real.jdks", "17,25").split(",", -1)) {
             for (Mode mode : Mode.chosen()) {
-                tests.add(dynamicTest("JDK " + version + " " + mode, () -> check(Jdk.find(Integer.parseInt(version)), mode)));
+                tests.add(dynamicTest(
+                        "JDK " + version + " " + mode, () -> check(Jdk.find(Integer.parseInt(version)), mode)));
             }
         }
         return tests;
@@ -51,7 +52,8 @@ class JdkIT {
         List<Executable> optimizations = new ArrayList<>();
         for (Path module : original.modules()) {
             Path output = folder.resolve(module.getFileName());
-            optimizations.add(() -> FIGURES.add(run, Mode.optimize(mode.options().jdk(jdk.home()), module, output)));
+            optimizations.add(() ->
+                    FIGURES.add(run, Mode.optimize(mode.options().jdk(jdk.home()), module, output)));
             java = java.with("--patch-module", module.getFileName().toString().replace(".jar", "") + "=" + output);
         }
         assertAll(optimizations);
@@ -61,7 +63,10 @@ class JdkIT {
         FIGURES.add(run, linking);
 
         Path loads = folder.resolve("loads.log");
-        assertThat(compile(java.with("-Xlog:class+load:file=" + loads.getFileName()).in(folder), folder))
+        assertThat(compile(
+                        java.with("-Xlog:class+load:file=" + loads.getFileName())
+                                .in(folder),
+                        folder))
                 .isEqualTo(original.compiled());
         assertThat(Files.readAllLines(loads))
                 .anyMatch(line -> line.contains(" java.util.HashMap ") && line.contains("java.base.jar"))
@@ -72,7 +77,8 @@ class JdkIT {
         if (!originals.containsKey(jdk)) {
             Path folder = Folders.fresh("jdk/" + jdk.version());
             List<Path> modules = extract(jdk, folder);
-            originals.put(jdk, new Original(modules, Linking.ofPlatform(javaOf(jdk), modules), compile(javaOf(jdk), folder)));
+            originals.put(
+                    jdk, new Original(modules, Linking.ofPlatform(javaOf(jdk), modules), compile(javaOf(jdk), folder)));
         }
         return originals.get(jdk);
     }
@@ -84,7 +90,8 @@ class JdkIT {
     /** A jar of the classes of each module that has any. */
     private static List<Path> extract(Jdk jdk, Path folder) throws IOException {
         List<Path> jars = new ArrayList<>();
-        try (FileSystem image = FileSystems.newFileSystem(URI.create("jrt:/"), Map.of("java.home", jdk.home().toString()));
+        try (FileSystem image = FileSystems.newFileSystem(
+                        URI.create("jrt:/"), Map.of("java.home", jdk.home().toString()));
                 Stream<Path> modules = Files.list(image.getPath("/modules"))) {
             for (Path module : modules.sorted().toList()) {
                 Map<String, byte[]> classes = Contents.read(module);
@@ -103,7 +110,9 @@ class JdkIT {
         Path classes = folder.resolve("compiled");
         java.with("-m", "jdk.compiler/com.sun.tools.javac.Main", "-g", "-proc:none", "-encoding", "UTF-8")
                 .with("-cp", System.getProperty("java.class.path"), "-d", classes)
-                .with(Contents.read(sources).keySet().stream().map(sources::resolve).toList())
+                .with(Contents.read(sources).keySet().stream()
+                        .map(sources::resolve)
+                        .toList())
                 .output();
         Map<String, String> compiled = Contents.digests(classes);
         assertThat(compiled).hasSizeGreaterThan(100);

@@ -32,12 +32,16 @@ record Linking(Map<String, Verdict> verdicts) {
 
     /** For the classes of the JDK itself: {@code java} is a JVM that has them already. */
     static Linking ofPlatform(Command java, List<Path> jars) {
-        return probe(java.with("-XX:+UnlockDiagnosticVMOptions", "-XX:+BytecodeVerificationLocal"), Command.classPath(jars));
+        return probe(
+                java.with("-XX:+UnlockDiagnosticVMOptions", "-XX:+BytecodeVerificationLocal"), Command.classPath(jars));
     }
 
     private static Linking probe(Command java, Object... arguments) {
         Map<String, Verdict> verdicts = new TreeMap<>();
-        java.with("-cp", PROBE, "Link").with(arguments).output().lines()
+        java.with("-cp", PROBE, "Link")
+                .with(arguments)
+                .output()
+                .lines()
                 .map(line -> line.split("\t", -1))
                 .filter(fields -> fields.length == 3)
                 .forEach(fields -> verdicts.put(fields[0], new Verdict(Step.valueOf(fields[1]), fields[2])));

@@ -26,9 +26,16 @@ class PublishedSuitesIT {
     private static final String LANG = "org.apache.commons:commons-lang3:3.20.0";
 
     private static final List<Published> SUITES = List.of(
-            new Published("commons-codec:commons-codec:1.20.0", ".*\\.(language\\.\\w*|net\\..*|digest\\.(Murmur|XX|Blake|.*Crypt).*)Test", LANG + " commons-io:commons-io:2.22.0"),
-            new Published("org.apache.commons:commons-text:1.15.0", ".*\\.text\\.(?!lookup|.*Substitutor|.*Random).*Test", "org.assertj:assertj-core:3.27.7 commons-io:commons-io:2.22.0"),
-            new Published("org.apache.commons:commons-csv:1.14.1", ".*\\.(CSV(Format|Parser|Record)|Lexer|Jira.*)Test", LANG),
+            new Published(
+                    "commons-codec:commons-codec:1.20.0",
+                    ".*\\.(language\\.\\w*|net\\..*|digest\\.(Murmur|XX|Blake|.*Crypt).*)Test",
+                    LANG + " commons-io:commons-io:2.22.0"),
+            new Published(
+                    "org.apache.commons:commons-text:1.15.0",
+                    ".*\\.text\\.(?!lookup|.*Substitutor|.*Random).*Test",
+                    "org.assertj:assertj-core:3.27.7 commons-io:commons-io:2.22.0"),
+            new Published(
+                    "org.apache.commons:commons-csv:1.14.1", ".*\\.(CSV(Format|Parser|Record)|Lexer|Jira.*)Test", LANG),
             new Published("commons-cli:commons-cli:1.11.0", ".*Test", LANG + " commons-io:commons-io:2.22.0"),
             new Published("commons-beanutils:commons-beanutils:1.11.0", "(?!.*Memory).*Test(Case)?", LANG));
 

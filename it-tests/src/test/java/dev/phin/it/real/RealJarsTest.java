@@ -28,7 +28,8 @@ import org.junit.jupiter.params.provider.FieldSource;
 
 /** Libraries from old and new javac, ECJ, Kotlin, Scala, Groovy and Clojure, optimized, verified and run. */
 class RealJarsTest {
-    static final List<Workload> WORKLOADS = Stream.of("BeanShell", "Mvel", "Emf", "Markdown", "SprayJson", "Gmetrics", "Clojure")
+    static final List<Workload> WORKLOADS = Stream.of(
+                    "BeanShell", "Mvel", "Emf", "Markdown", "SprayJson", "Gmetrics", "Clojure")
             .map(Workload::named)
             .toList();
 
@@ -37,7 +38,8 @@ class RealJarsTest {
 
     private record Run(Library input, Path output, Report report) {
         static Run of(Library input, Options.Builder options, String name) throws IOException {
-            Path output = Folders.fresh("jars/" + name + "/" + input).resolve(input.jar().getFileName());
+            Path output = Folders.fresh("jars/" + name + "/" + input)
+                    .resolve(input.jar().getFileName());
             options.classPath(input.dependencies()).stripSignatures(true);
             return new Run(input, output, Mode.optimize(options, input.jar(), output));
         }
@@ -66,7 +68,8 @@ class RealJarsTest {
         String answer = workload.answer(Jdk.RUNNING, original);
         for (Run run : List.of(DEFAULT.get(workload), BOLDEST.get(workload))) {
             Linking.of(Jdk.RUNNING, original.withJar(run.output())).assertNoWorseThan(linking);
-            assertThat(workload.answer(Jdk.RUNNING, original.withJar(run.output()))).isEqualTo(answer);
+            assertThat(workload.answer(Jdk.RUNNING, original.withJar(run.output())))
+                    .isEqualTo(answer);
         }
     }
 
@@ -92,14 +95,16 @@ class RealJarsTest {
         Report.Totals totals = second.report().totals();
         assertThat(totals.codeAfter()).isLessThanOrEqualTo(totals.codeBefore());
         assertThat(totals.classBytesAfter()).isLessThanOrEqualTo(totals.classBytesBefore());
-        assertThat(Files.size(second.output())).isLessThanOrEqualTo(Files.size(second.input().jar()));
+        assertThat(Files.size(second.output()))
+                .isLessThanOrEqualTo(Files.size(second.input().jar()));
     }
 
     @Test
     void everyPassFires() {
         Passes passes = new Passes(List.of());
         assertThat(passesThatFired(DEFAULT)).contains("hoist", "sink", "split").containsAll(passes.preset(false));
-        assertThat(passesThatFired(BOLDEST)).containsAll(passes.all().stream().map(Pass::name).toList());
+        assertThat(passesThatFired(BOLDEST))
+                .containsAll(passes.all().stream().map(Pass::name).toList());
     }
 
     private static Set<String> passesThatFired(Map<Workload, Run> runs) {

@@ -30,7 +30,8 @@ import org.objectweb.asm.tree.ClassNode;
 class SelfHostIT {
     private static final List<String> MODULES = List.of("core", "asm-bridge", "cli");
 
-    private static final List<Path> CLASS_PATH = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+    private static final List<Path> CLASS_PATH = Stream.of(
+                    System.getProperty("java.class.path").split(File.pathSeparator))
             .map(Path::of)
             .toList();
 
@@ -45,7 +46,8 @@ class SelfHostIT {
         Path folder = Folders.fresh("self/" + mode);
         Set<Path> parts = new LinkedHashSet<>();
         for (Class<?> part : List.of(Function.class, Optimizer.class, Main.class, ClassReader.class, ClassNode.class)) {
-            parts.add(Path.of(part.getProtectionDomain().getCodeSource().getLocation().toURI()));
+            parts.add(Path.of(
+                    part.getProtectionDomain().getCodeSource().getLocation().toURI()));
         }
         List<Path> optimized = new ArrayList<>();
         for (Path part : parts) {
@@ -66,7 +68,12 @@ class SelfHostIT {
     private static Path workOf(List<Path> phin, Path output) {
         Jdk.RUNNING
                 .quickJava("-cp", Command.classPath(phin), Main.class.getName(), "optimize", "-o", output)
-                .with("--preset", "size", "--split-limit", 500, Maven.fetch("org.mvel:mvel2:2.6.0.Final").jar())
+                .with(
+                        "--preset",
+                        "size",
+                        "--split-limit",
+                        500,
+                        Maven.fetch("org.mvel:mvel2:2.6.0.Final").jar())
                 .output();
         return output;
     }

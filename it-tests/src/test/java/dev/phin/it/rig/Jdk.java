@@ -21,7 +21,8 @@ public record Jdk(int version, Path home) {
             return new Jdk(version, Path.of(named).toAbsolutePath());
         }
         try (Stream<Path> beside = Files.list(RUNNING.home.getParent())) {
-            for (Path home : Stream.concat(Stream.of(RUNNING.home), beside.sorted()).toList()) {
+            for (Path home :
+                    Stream.concat(Stream.of(RUNNING.home), beside.sorted()).toList()) {
                 Path release = home.resolve("release");
                 Matcher found = VERSION.matcher(Files.exists(release) ? Files.readString(release) : "");
                 if (found.find() && Integer.parseInt(found.group(1)) == version) {

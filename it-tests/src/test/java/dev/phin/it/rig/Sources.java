@@ -16,7 +16,11 @@ public final class Sources {
     /** Returns the folder of the classes, which is named after the first source. */
     public static Path compile(int release, List<Path> classPath, String... resources) {
         Path classes = Folders.fresh("classes/" + resources[0].replace(".java", ""));
-        return compile(release, classPath, Stream.of(resources).map(Folders.RESOURCES::resolve).toList(), classes);
+        return compile(
+                release,
+                classPath,
+                Stream.of(resources).map(Folders.RESOURCES::resolve).toList(),
+                classes);
     }
 
     public static Path compile(int release, List<Path> classPath, List<Path> sources, Path classes) {

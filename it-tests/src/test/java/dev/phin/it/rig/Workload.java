@@ -31,7 +31,9 @@ public final class Workload {
     /** As {@link Maven} names it. */
     public String library() {
         try {
-            return Files.readAllLines(Folders.RESOURCES.resolve(source())).get(0).substring(HEADER.length());
+            return Files.readAllLines(Folders.RESOURCES.resolve(source()))
+                    .get(0)
+                    .substring(HEADER.length());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
