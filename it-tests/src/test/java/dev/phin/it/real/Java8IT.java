@@ -26,7 +26,8 @@ class Java8IT {
     Stream<DynamicTest> oldClassesStillLink() {
         List<Library> libraries = Maven.fetchLists("corpus-old.txt");
         return Mode.chosen().stream()
-                .flatMap(mode -> libraries.stream().map(library -> dynamicTest(library + " " + mode, () -> optimize(library, mode))));
+                .flatMap(mode -> libraries.stream()
+                        .map(library -> dynamicTest(library + " " + mode, () -> optimize(library, mode))));
     }
 
     @TestFactory
@@ -35,7 +36,10 @@ class Java8IT {
         Library library = Maven.fetch(workload.library());
         String expected = workload.answer(jdk, library);
         return Mode.chosen().stream()
-                .map(mode -> dynamicTest(mode.name(), () -> assertThat(workload.answer(jdk, write(library, mode))).isEqualTo(expected)));
+                .map(mode -> dynamicTest(
+                        mode.name(),
+                        () -> assertThat(workload.answer(jdk, write(library, mode)))
+                                .isEqualTo(expected)));
     }
 
     private void optimize(Library library, Mode mode) throws IOException {
