@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * variable still stores to it, so that a debugger never shows an outdated value.
  */
 final class VariableTable {
+    /** The table holds no more. Those that start last are dropped, so the parameters stay. */
+    private static final int MAX_ENTRIES = 65_535;
+
     private static final Comparator<StackCode.Scope> BY_START = new Comparator<>() {
         @Override
         public int compare(StackCode.Scope a, StackCode.Scope b) {
@@ -92,7 +95,7 @@ final class VariableTable {
             rename(slot, null, steps.size());
         }
         scopes.sort(BY_START);
-        return method.forSize ? onlyParameters() : scopes;
+        return method.forSize ? onlyParameters() : scopes.subList(0, Math.min(scopes.size(), MAX_ENTRIES));
     }
 
     private void countStores() {
