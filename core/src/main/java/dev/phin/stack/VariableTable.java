@@ -73,7 +73,9 @@ final class VariableTable {
 
     private List<StackCode.Scope> walk() {
         for (Local parameter : method.parameters()) {
-            if (parameter.variable != null && isRecorded(parameter.variable)) {
+            // No framework reads a helper's parameters, so a name that could mislead is left out there.
+            boolean isWanted = method.function.origin() == null || nameOf(parameter) != null;
+            if (isWanted && parameter.variable != null && isRecorded(parameter.variable)) {
                 names[parameter.slot()] = parameter.variable;
             }
         }

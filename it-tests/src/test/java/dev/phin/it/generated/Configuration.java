@@ -56,7 +56,7 @@ record Configuration(
             for (String name : NAMES) {
                 all.add(new Configuration(List.of(name), forSize, 30, true, 1, true));
             }
-            for (int limit : new int[] {20, 60, Policy.HOTSPOT_LIMIT}) {
+            for (int limit : new int[] {20, 40, 60, Policy.HOTSPOT_LIMIT}) {
                 all.add(new Configuration(PASSES.preset(forSize), forSize, limit, limit != 60, 1, false));
             }
         }
