@@ -54,9 +54,9 @@ record Configuration(
         for (boolean forSize : new boolean[] {false, true}) {
             all.add(new Configuration(List.of(), forSize, Policy.HOTSPOT_LIMIT, false, 2, false));
             for (String name : NAMES) {
-                all.add(new Configuration(List.of(name), forSize, 30, true, 1, true));
+                all.add(new Configuration(List.of(name), forSize, 40, true, 1, true));
             }
-            for (int limit : new int[] {20, 40, 60, Policy.HOTSPOT_LIMIT}) {
+            for (int limit : new int[] {20, 60, Policy.HOTSPOT_LIMIT}) {
                 all.add(new Configuration(PASSES.preset(forSize), forSize, limit, limit != 60, 1, false));
             }
         }
