@@ -162,7 +162,7 @@ final class ClassRewrite {
     private void rewrite(Candidate candidate, Backend.Lowered lowered, Backend backend) {
         ParameterNames.carryOver(candidate.method, lowered.method());
         int before = candidate.sizeBefore;
-        int after = lowered.code().size(constant -> narrowConstants.test(Constants.lower(constant)));
+        int after = sizeOf(lowered);
         int limit = settings.splitLimit();
         boolean crossesLimit = before <= Policy.HOTSPOT_LIMIT && after > Policy.HOTSPOT_LIMIT;
         boolean wanted = settings.selfCheck()
@@ -171,7 +171,11 @@ final class ClassRewrite {
         if (crossesLimit || !wanted) {
             return;
         }
-        candidate.helpers = backend.verifyWithHelpers(lowered);
+        List<Backend.Lowered> helpers = backend.verifyWithHelpers(lowered);
+        if (after > limit && !settings.selfCheck() && isBloated(before, after, helpers)) {
+            return;
+        }
+        candidate.helpers = helpers;
         candidate.outcome = before > limit && !candidate.helpers.isEmpty() ? Outcome.SPLIT : Outcome.REWRITTEN;
         node.methods.set(candidate.index, lowered.method());
         for (Backend.Lowered helper : candidate.helpers) {
@@ -179,6 +183,19 @@ final class ClassRewrite {
                 node.methods.add(helper.method());
             }
         }
+    }
+
+    private int sizeOf(Backend.Lowered lowered) {
+        return lowered.code().size(constant -> narrowConstants.test(Constants.lower(constant)));
+    }
+
+    /** A split that leaves the method over the limit is not worth half as much code again. */
+    private boolean isBloated(int before, int after, List<Backend.Lowered> helpers) {
+        int total = after;
+        for (Backend.Lowered helper : helpers) {
+            total += sizeOf(helper);
+        }
+        return 2 * total > 3 * before;
     }
 
     private boolean isBetter(Candidate candidate, Backend.Lowered lowered, int codeSaved) {

@@ -7,6 +7,7 @@ import dev.phin.ir.Block;
 import dev.phin.ir.Function;
 import dev.phin.pass.Context;
 import dev.phin.pass.Pass;
+import dev.phin.pass.split.Split;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -84,6 +85,25 @@ class FallbackTest {
         ClassResult again = Fixtures.optimize(Fixtures.optimize(input, false).bytes(), false);
 
         assertThat(again.methods()).extracting(MethodResult::outcome).containsOnly(Outcome.NO_GAIN);
+    }
+
+    @Test
+    void methodIsKeptWhenSplittingWouldOnlyBloatIt(@TempDir Path folder) throws IOException {
+        StringBuilder made = new StringBuilder();
+        StringBuilder used = new StringBuilder();
+        for (int i = 0; i < 1000; i++) {
+            made.append("Object v# = make(#); if (v# == null) { return #; }".replace("#", Integer.toString(i)));
+            used.append("log(v#); v# = null;".replace("#", Integer.toString(i)));
+        }
+        String source = "abstract class Crowd { abstract Object make(int i); abstract void log(Object o); int run() {"
+                + made + used + "return -1; } }";
+
+        ClassResult result = Fixtures.optimize(Fixtures.compile(folder, "Crowd", source), false, new Split());
+
+        MethodResult run = result.methods().get(1);
+        assertThat(run.outcome()).isEqualTo(Outcome.NO_GAIN);
+        assertThat(run.helpers()).isEmpty();
+        assertThat(run.detail()).isNotEmpty();
     }
 
     private static void assertOnlyFirstIsKept(ClassResult result, String reason) {
