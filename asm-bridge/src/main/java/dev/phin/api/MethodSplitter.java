@@ -58,7 +58,7 @@ public final class MethodSplitter extends ClassVisitor {
     /**
      * Splits, and hands the class on.
      *
-     * @throws UnsplittableException if a method stays too large for a class file
+     * @throws dev.phin.engine.UnsplittableException if a method stays too large for a class file
      */
     @Override
     public void visitEnd() {
