@@ -59,6 +59,9 @@ public final class ArrayInit implements Pass {
         int uninitialized = 0;
         for (Block block : function.blocks()) {
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+                if (PackedTable.isLikeUnpacking(inst)) {
+                    return; // a call that the input makes would then show up on lines that never made it
+                }
                 uninitialized += inst.op() == Op.NEW ? 1 : inst.op() == Op.INIT ? -1 : 0;
                 // Some verifiers refuse a loop while an object awaits its constructor.
                 if (uninitialized == 0 && hasConstantLength(inst)) {

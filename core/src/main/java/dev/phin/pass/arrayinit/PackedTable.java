@@ -187,4 +187,13 @@ final class PackedTable {
     private Inst add(Block block, Op op, Type type, @Nullable Payload payload, Value... operands) {
         return block.append(new Inst(op, type, payload, operands).atLine(array.line()));
     }
+
+    /** Is it a call that unpacking makes too? */
+    static boolean isLikeUnpacking(Inst inst) {
+        return inst.payload() instanceof Member callee
+                && (callee.equals(CHAR_AT)
+                        || callee.equals(TO_CHAR_ARRAY)
+                        || callee.equals(TO_DOUBLE)
+                        || callee.equals(TO_FLOAT));
+    }
 }
