@@ -15,6 +15,7 @@ import dev.phin.ir.Payload;
 import dev.phin.ir.Value;
 import dev.phin.pass.Context;
 import dev.phin.pass.Pass;
+import dev.phin.pass.Policy;
 import dev.phin.pass.sink.Tail.Column;
 import dev.phin.transform.Cleanup;
 import dev.phin.transform.Edits;
@@ -49,7 +50,10 @@ public final class Sink implements Pass {
     @Override
     public void run(Function function, Context context) {
         for (int round = 0; round < MAX_ROUNDS && function.blocks().size() > 2; round++) {
-            List<TailMerge> merges = new Planner(function, context.policy().forSize()).plan();
+            // Tails that far-apart code shares would tie together the parts that splitting has to separate.
+            Policy policy = context.policy();
+            boolean acrossLines = policy.forSize() && function.inputSize() <= policy.splitLimit();
+            List<TailMerge> merges = new Planner(function, acrossLines).plan();
             if (merges.isEmpty()) {
                 return;
             }
