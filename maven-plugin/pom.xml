@@ -32,6 +32,11 @@
       <artifactId>phin-asm-bridge</artifactId>
     </dependency>
     <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.19.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.maven</groupId>
       <artifactId>maven-core</artifactId>
       <version>${maven.api.version}</version>
@@ -92,6 +97,7 @@
               </goals>
               <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
               <addTestClassPath>true</addTestClassPath>
+              <preBuildHookScript>setup</preBuildHookScript>
               <postBuildHookScript>verify</postBuildHookScript>
               <streamLogsOnFailures>true</streamLogsOnFailures>
             </configuration>

@@ -27,7 +27,7 @@ public record Options(
         Observer observer) {
 
     public Options {
-        passes = passes == null ? null : List.copyOf(passes);
+        passes = passes == null ? null : passes.equals(List.of("none")) ? List.of() : List.copyOf(passes);
         disabledPasses = List.copyOf(disabledPasses);
         extraPasses = List.copyOf(extraPasses);
         includes = List.copyOf(includes);
@@ -98,7 +98,7 @@ public record Options(
             return this;
         }
 
-        /** The passes to run in place of the preset's, in order. Null means the preset's. */
+        /** The passes to run in place of the preset's, in order, or just {@code none}. Null means the preset's. */
         public Builder passes(@Nullable List<String> passes) {
             this.passes = passes;
             return this;

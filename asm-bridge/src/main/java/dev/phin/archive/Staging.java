@@ -2,7 +2,6 @@ package dev.phin.archive;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
@@ -52,15 +51,14 @@ public final class Staging implements Closeable {
     }
 
     /** Replaces one file, all at once. A device or a pipe is simply written to. */
-    public static void replace(Path target, InputStream content) throws IOException {
-        try (content;
-                Staging staging = new Staging()) {
+    public static void replace(Path target, byte[] content) throws IOException {
+        try (Staging staging = new Staging()) {
             if (Files.exists(target) && !Files.isRegularFile(target) && !Files.isDirectory(target)) {
-                Files.write(target, content.readAllBytes());
+                Files.write(target, content);
                 return;
             }
             Path staged = staging.pathFor(target, false);
-            Files.copy(content, staged);
+            Files.write(staged, content);
             staging.schedule(staged, target, null);
             staging.commit();
         } catch (IOException e) {

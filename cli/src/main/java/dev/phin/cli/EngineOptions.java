@@ -83,12 +83,12 @@ final class EngineOptions {
         for (String path : classPath) {
             paths.addAll(ClassPath.parse(path));
         }
-        List<String> names = names(passes);
+
         return Options.builder()
                 .classPath(paths)
                 .jdk(jdk)
                 .preset(preset)
-                .passes(passes.isEmpty() ? null : names.equals(List.of("none")) ? List.of() : names)
+                .passes(passes.isEmpty() ? null : names(passes))
                 .extraPasses(passPath.load())
                 .disabledPasses(names(disabled))
                 .includes(includes)

@@ -10,7 +10,6 @@ import dev.phin.inspect.Specimen;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 import dev.phin.ir.text.Names;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -132,7 +131,7 @@ final class IrCommand implements Callable<Integer> {
         Match match = matches.get(0);
         MethodPage page = new MethodPage(match.specimen(), match.function(), settings);
         view.transform(match.function().owner(), settings, page.observer(), terminal);
-        Staging.replace(file, new ByteArrayInputStream(page.render().getBytes(StandardCharsets.UTF_8)));
+        Staging.replace(file, page.render().getBytes(StandardCharsets.UTF_8));
         if (!terminal.quiet) {
             terminal.err().println("Wrote " + Text.printable(file.toString()));
         }

@@ -12,7 +12,6 @@ import dev.phin.ir.ClassUnit;
 import dev.phin.ir.text.Names;
 import dev.phin.ir.text.SyntaxException;
 import dev.phin.pass.Observer;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -117,7 +116,7 @@ final class OptCommand implements Callable<Integer> {
             }
         }
         for (Map.Entry<Path, byte[]> each : classes.entrySet()) {
-            Staging.replace(each.getKey(), new ByteArrayInputStream(each.getValue()));
+            Staging.replace(each.getKey(), each.getValue());
         }
         if (!terminal.quiet) {
             String what = classes.size() == 1

@@ -4,7 +4,6 @@ import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Input;
 import dev.phin.archive.Staging;
 import dev.phin.cli.view.ReportPage;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -58,7 +57,7 @@ final class ReportOption {
         } else if (file != null) {
             boolean page = file.toString().toLowerCase(Locale.ROOT).matches("(?s).*\\.html?");
             String text = page ? ReportPage.of(report) : report;
-            Staging.replace(file, new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));
+            Staging.replace(file, text.getBytes(StandardCharsets.UTF_8));
         }
     }
 }

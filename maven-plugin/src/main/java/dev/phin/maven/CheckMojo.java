@@ -3,9 +3,11 @@ package dev.phin.maven;
 import dev.phin.api.CheckReport;
 import dev.phin.api.JsonReport;
 import dev.phin.api.Optimizer;
+import dev.phin.api.Options;
 import dev.phin.api.Progress;
 import dev.phin.api.Summary;
 import dev.phin.api.Text;
+import dev.phin.maven.Transcript.Kind;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,24 +39,39 @@ public final class CheckMojo extends PhinMojo {
             getLog().info(skip ? "Skipping, because phin.skip is set" : "Skipping, because there are no classes");
             return;
         }
-        CheckReport result = new Optimizer(options().build()).check(List.of(input), Progress.NONE);
+        Options options = options().build();
+        String key = key(options, input, Fingerprints.ofContents(input));
+        Path saved = stateFolder().resolve("transcript");
+        Transcript transcript = Transcript.load(saved, key);
+        if (transcript == null) {
+            transcript = transcribe(new Optimizer(options).check(List.of(input), Progress.NONE));
+            transcript.save(saved, key);
+        } else {
+            getLog().info(input + " has not changed since it was checked");
+        }
+        play(transcript);
+    }
+
+    private Transcript transcribe(CheckReport result) throws IOException {
+        Transcript transcript = new Transcript();
         Summary summary = Summary.of(result, verbose);
         for (int i = 0; i < summary.findings().size(); i++) {
-            if (result.findings().get(i).status() == CheckReport.Status.OVER) {
-                getLog().error(summary.findings().get(i));
-            } else {
-                getLog().info(summary.findings().get(i));
-            }
+            boolean over = result.findings().get(i).status() == CheckReport.Status.OVER;
+            transcript.add(over ? Kind.ERROR : Kind.INFO, summary.findings().get(i));
         }
-        log(summary);
+        transcript.add(summary);
         if (report != null) {
-            write(report, JsonReport.of(result));
+            transcript.add(Kind.REPORT, JsonReport.of(result));
         }
         if (result.failures() > 0) {
-            throw new MojoFailureException(Text.count(result.failures(), "method") + " over the limit of "
-                    + Text.count(result.limit(), "byte") + ". Add the optimize goal to split them, or accept them in "
-                    + "<excludes>.");
+            transcript.add(
+                    Kind.FAILURE,
+                    Text.count(result.failures(), "method") + " over the limit of "
+                            + Text.count(result.limit(), "byte")
+                            + ". Add the optimize goal to split them, or accept them in "
+                            + "<excludes>.");
         }
+        return transcript;
     }
 
     private Path input() {

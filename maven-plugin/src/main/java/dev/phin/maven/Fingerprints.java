@@ -1,11 +1,13 @@
 package dev.phin.maven;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Tells whether files and directories have changed. */
 final class Fingerprints {
@@ -21,6 +23,21 @@ final class Fingerprints {
             }
         }
         return stamps.toString();
+    }
+
+    /** A digest of the names and bytes of the files at or below the root. */
+    static String ofContents(Path root) throws IOException {
+        StringBuilder digests = new StringBuilder();
+        for (Path name : files(root)) {
+            try (InputStream in = Files.newInputStream(root.resolve(name))) {
+                digests.append(name + " " + DigestUtils.sha256Hex(in) + "\n");
+            }
+        }
+        return ofText(digests.toString());
+    }
+
+    static String ofText(String text) {
+        return DigestUtils.sha256Hex(text);
     }
 
     /** Whether two files, or two directories, hold the same. */

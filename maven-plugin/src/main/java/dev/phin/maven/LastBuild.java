@@ -21,43 +21,47 @@ import org.jspecify.annotations.Nullable;
  * Copies of one execution's last input and output, each a file or a directory.
  *
  * <p>Without {@code clean}, a goal may be handed its own output, whole or in part. Undoing that first is what makes a
- * rebuild give the bytes of a clean build. The settings are written last, and the copies count only once they are.
+ * rebuild give the bytes of a clean build. The transcript is written last, and the copies count only once it is.
  */
 final class LastBuild {
     private final Path folder;
     private final Path input;
     private final Path output;
-    private final Path settings;
+    private final Path transcript;
 
     LastBuild(Path folder) {
         this.folder = folder;
         input = folder.resolve("input");
         output = folder.resolve("output");
-        settings = folder.resolve("settings");
+        transcript = folder.resolve("transcript");
     }
 
-    /** Whether optimizing the source with these settings would give the last output again. */
-    boolean covers(Path source, String currentSettings) throws IOException {
-        return Files.exists(settings)
-                && Files.readString(settings).equals(currentSettings)
-                && (same(source, output) || same(source, input));
+    /** What the last build said, if optimizing the source under this key would give its output again. */
+    @Nullable
+    Transcript transcriptFor(Path source, String key) throws IOException {
+        Transcript last = isComplete() ? Transcript.load(transcript, key) : null;
+        return last != null && (same(source, output) || same(source, input)) ? last : null;
+    }
+
+    private boolean isComplete() {
+        return Files.exists(transcript) && Files.exists(input) && Files.exists(output);
     }
 
     /** Forgets the last build, and returns where the new output goes. */
     Path begin() throws IOException {
-        Files.deleteIfExists(settings);
+        Files.deleteIfExists(transcript);
         if (Files.exists(folder)) {
             PathUtils.deleteDirectory(folder);
         }
         return output;
     }
 
-    void record(Path source, String currentSettings) throws IOException {
+    void record(Path source, String key, Transcript said) throws IOException {
         for (Path name : Fingerprints.files(source)) {
             PathUtils.createParentDirectories(input.resolve(name));
             Files.copy(source.resolve(name), input.resolve(name));
         }
-        Files.writeString(settings, currentSettings);
+        said.save(transcript, key);
     }
 
     /** Gives the target the last output. Files that hold it already keep their times. */
@@ -80,7 +84,7 @@ final class LastBuild {
 
     /** Puts the last input back wherever the target holds the last output. */
     void undo(Path target) throws IOException {
-        if (!Files.exists(settings) || same(target, input)) {
+        if (!isComplete() || same(target, input)) {
             return;
         }
         try (Staging staging = new Staging()) {

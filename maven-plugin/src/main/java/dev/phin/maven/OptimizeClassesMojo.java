@@ -3,6 +3,7 @@ package dev.phin.maven;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.ResolutionScope;
@@ -15,7 +16,7 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
         threadSafe = true)
 public final class OptimizeClassesMojo extends RewritingMojo {
     @Override
-    void run() throws IOException {
+    void run() throws IOException, MojoFailureException {
         Path classes = Path.of(project.getBuild().getOutputDirectory());
         if (Files.isDirectory(classes)) {
             optimize(classes, classes);

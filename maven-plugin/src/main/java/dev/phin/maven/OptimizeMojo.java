@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import javax.inject.Inject;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
@@ -36,7 +37,7 @@ public final class OptimizeMojo extends RewritingMojo {
     MavenProjectHelper projectHelper;
 
     @Override
-    void run() throws IOException, MojoExecutionException {
+    void run() throws IOException, MojoExecutionException, MojoFailureException {
         Path attached = attached(classifier);
         File main = project.getArtifact().getFile();
         if (attached != null) {
@@ -57,7 +58,7 @@ public final class OptimizeMojo extends RewritingMojo {
         }
     }
 
-    private void attach(Path main, String classifier) throws IOException {
+    private void attach(Path main, String classifier) throws IOException, MojoFailureException {
         Artifact artifact = project.getArtifact();
         String name = project.getBuild().getFinalName()
                 + '-'

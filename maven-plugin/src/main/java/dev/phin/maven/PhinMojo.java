@@ -3,16 +3,12 @@ package dev.phin.maven;
 import dev.phin.api.Options;
 import dev.phin.api.Preset;
 import dev.phin.api.SignedInputException;
-import dev.phin.api.Summary;
 import dev.phin.api.Text;
-import dev.phin.archive.Staging;
 import dev.phin.engine.SelfCheckException;
 import dev.phin.pass.Pass;
-import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +21,7 @@ import org.apache.commons.lang3.EnumUtils;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
@@ -88,6 +85,9 @@ abstract class PhinMojo extends AbstractMojo {
     @Parameter(defaultValue = "${session}", readonly = true, required = true)
     MavenSession session;
 
+    @Parameter(defaultValue = "${mojoExecution}", readonly = true, required = true)
+    MojoExecution execution;
+
     @Inject
     ToolchainManager toolchains;
 
@@ -135,7 +135,7 @@ abstract class PhinMojo extends AbstractMojo {
         List<String> names = items(passes);
         return Options.builder()
                 .preset(chosen)
-                .passes(names.isEmpty() ? null : names.equals(List.of("none")) ? List.of() : names)
+                .passes(names.isEmpty() ? null : names)
                 .disabledPasses(items(disable))
                 .extraPasses(extraPasses)
                 .includes(items(includes))
@@ -174,12 +174,29 @@ abstract class PhinMojo extends AbstractMojo {
         return null;
     }
 
-    final void log(Summary summary) {
-        summary.warnings().forEach(getLog()::warn);
-        summary.lines().forEach(getLog()::info);
+    /** Where this execution keeps what the next build needs to skip its work. */
+    final Path stateFolder() {
+        String name = execution.getGoal() + '-' + execution.getExecutionId().replaceAll("[^\\w.-]", "_");
+        return Path.of(project.getBuild().getDirectory(), "phin", name);
     }
 
-    static void write(File file, String text) throws IOException {
-        Staging.replace(file.toPath(), new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));
+    /** A digest of the goal's own values and of all else that a run depends on, apart from its input. */
+    final String key(Options options, Object... ownValues) throws IOException {
+        List<Path> files = new ArrayList<>(options.classPath());
+        // Phin itself, and the user's passes.
+        for (Artifact tool : execution.getMojoDescriptor().getPluginDescriptor().getArtifacts()) {
+            files.add(tool.getFile().toPath());
+        }
+        Path jdkHome = Objects.requireNonNullElse(options.jdk(), Path.of(System.getProperty("java.home")));
+        for (String classes : List.of("lib/modules", "lib/rt.jar", "jre/lib/rt.jar")) {
+            files.add(jdkHome.resolve(classes));
+        }
+        List<Object> values = List.of(
+                preset, passes, disable, includes, excludes, splitLimit, verbose, report != null, List.of(ownValues));
+        return Fingerprints.ofText(values + "\n" + Fingerprints.ofStamps(files));
+    }
+
+    final void play(Transcript transcript) throws IOException, MojoFailureException {
+        transcript.play(getLog(), report == null ? null : report.toPath());
     }
 }

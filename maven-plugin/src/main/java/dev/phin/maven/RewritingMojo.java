@@ -7,14 +7,10 @@ import dev.phin.api.Report;
 import dev.phin.api.Summary;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import org.apache.maven.artifact.Artifact;
-import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 
 /** A goal that optimizes, and that does not repeat work whose input and settings have not changed. */
-@SuppressWarnings("NullAway.Init")
 abstract class RewritingMojo extends PhinMojo {
     /** Verifies the IR after each pass, writes each method anew even if it is no smaller, and fails on any error. */
     @Parameter(property = "phin.selfCheck", defaultValue = "false")
@@ -28,17 +24,9 @@ abstract class RewritingMojo extends PhinMojo {
     @Parameter(property = "phin.dryRun", defaultValue = "false")
     boolean dryRun;
 
-    @Parameter(defaultValue = "${mojoExecution}", readonly = true, required = true)
-    MojoExecution execution;
-
-    final LastBuild lastBuild() {
-        String name = execution.getGoal() + '-' + execution.getExecutionId().replaceAll("[^\\w.-]", "_");
-        return new LastBuild(Path.of(project.getBuild().getDirectory(), "phin", name));
-    }
-
     /** Makes the target the optimized form of the source, and says whether it did. The two may be the same. */
-    final boolean optimize(Path source, Path target) throws IOException {
-        LastBuild last = lastBuild();
+    final boolean optimize(Path source, Path target) throws IOException, MojoFailureException {
+        LastBuild last = new LastBuild(stateFolder());
         if (skip) {
             last.undo(source);
             getLog().info("Skipping, because phin.skip is set");
@@ -49,37 +37,31 @@ abstract class RewritingMojo extends PhinMojo {
                 .stripSignatures(stripSignatures)
                 .dryRun(dryRun)
                 .build();
-        Optimizer optimizer = new Optimizer(options);
-        String settings = settings(options);
-        boolean reportMissing = report != null && !report.exists();
-        if (!dryRun && !reportMissing && last.covers(source, settings)) {
-            last.redo(target);
+        String key = key(options, source, target, selfCheck, stripSignatures, dryRun);
+        Transcript transcript = last.transcriptFor(source, key);
+        if (transcript == null) {
+            Optimizer optimizer = new Optimizer(options);
+            last.undo(source);
+            transcript = transcribe(optimizer.optimize(source, last.begin()).withOutput(target));
+            if (!dryRun) {
+                last.record(source, key, transcript);
+            }
+        } else {
             getLog().info(target + " is up to date");
-            return true;
-        }
-        last.undo(source);
-        Report result = optimizer.optimize(source, last.begin()).withOutput(target);
-        log(Summary.of(result, verbose));
-        if (report != null) {
-            write(report, JsonReport.of(result));
         }
         if (!dryRun) {
-            last.record(source, settings);
             last.redo(target);
         }
+        play(transcript);
         return !dryRun;
     }
 
-    /** All that the output depends on, apart from the input. */
-    private String settings(Options options) throws IOException {
-        List<Path> files = new ArrayList<>(options.classPath());
-        for (Artifact own : execution.getMojoDescriptor().getPluginDescriptor().getArtifacts()) {
-            files.add(own.getFile().toPath());
+    private Transcript transcribe(Report result) throws IOException {
+        Transcript transcript = new Transcript();
+        transcript.add(Summary.of(result, verbose));
+        if (report != null) {
+            transcript.add(Transcript.Kind.REPORT, JsonReport.of(result));
         }
-        Path jdkHome = options.jdk();
-        files.add((jdkHome == null ? Path.of(System.getProperty("java.home")) : jdkHome).resolve("release"));
-        List<Object> values = List.of(
-                preset, passes, disable, includes, excludes, splitLimit, selfCheck, stripSignatures, "" + report);
-        return values + "\n" + Fingerprints.ofStamps(files);
+        return transcript;
     }
 }

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -25,6 +26,11 @@ public record Build(File folder) {
 
     public String log() throws IOException {
         return Files.readString(file("build.log").toPath());
+    }
+
+    /** The log of each run of Maven, in order. */
+    public List<String> logs() throws IOException {
+        return Stream.of(log().split("Scanning for projects")).skip(1).toList();
     }
 
     /** The checksum of each class in the jar. */

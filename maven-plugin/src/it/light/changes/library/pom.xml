@@ -1,0 +1,20 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>changes</artifactId>
+    <version>1</version>
+  </parent>
+  <artifactId>changes-library</artifactId>
+  <properties>
+    <note>${library.note}</note>
+  </properties>
+  <build>
+    <resources>
+      <resource>
+        <directory>../note</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
+  </build>
+</project>

@@ -1,0 +1,36 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>parent</artifactId>
+    <version>1</version>
+    <relativePath>../../parent</relativePath>
+  </parent>
+  <artifactId>changes</artifactId>
+  <packaging>pom</packaging>
+  <modules>
+    <module>library</module>
+    <module>tool</module>
+    <module>app</module>
+  </modules>
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Here, clean deletes only what Phin has delivered. -->
+        <artifactId>maven-clean-plugin</artifactId>
+        <configuration>
+          <excludeDefaultDirectories>true</excludeDefaultDirectories>
+          <filesets>
+            <fileset>
+              <directory>target</directory>
+              <includes>
+                <include>*.json</include>
+                <include>app-small.jar</include>
+              </includes>
+            </fileset>
+          </filesets>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,20 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>changes</artifactId>
+    <version>1</version>
+  </parent>
+  <artifactId>changes-tool</artifactId>
+  <properties>
+    <note>${tool.note}</note>
+  </properties>
+  <build>
+    <resources>
+      <resource>
+        <directory>../note</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
+  </build>
+</project>
