@@ -70,13 +70,7 @@ final class ReportBuilder {
             add(new Method(location, result.name(), method));
         }
         for (Map.Entry<String, Tally> pass : result.passes().entrySet()) {
-            Tally now = pass.getValue();
-            Tally before = passes.get(pass.getKey());
-            passes.put(
-                    pass.getKey(),
-                    before == null
-                            ? now
-                            : new Tally(before.changes() + now.changes(), before.bytesSaved() + now.bytesSaved()));
+            pass.getValue().addTo(passes, pass.getKey());
         }
         Totals own = new Totals(1, result.methods().size(), sizeBefore, result.bytes().length, codeBefore, codeAfter);
         totals = totals.plus(own);

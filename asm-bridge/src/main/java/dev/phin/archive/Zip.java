@@ -49,7 +49,7 @@ final class Zip extends Container {
             offsetBase = zip.getFirstLocalFileHeaderOffset();
             for (Enumeration<ZipArchiveEntry> all = zip.getEntries(); all.hasMoreElements(); ) {
                 ZipArchiveEntry header = all.nextElement();
-                Member member = new Member(this, header);
+                ZipMember member = new ZipMember(this, header);
                 limits.charge(location, Limits.ENTRY_COST);
                 if (member.className != null) {
                     Limits.checkInMemory(member.location(), member.size());
@@ -113,7 +113,7 @@ final class Zip extends Container {
                 Content content = editor.edit(entry);
                 edited |= content != null;
                 if (content != Content.REMOVED) {
-                    writer.add((Member) entry, content);
+                    writer.add((ZipMember) entry, content);
                 }
             }
             writer.finish();

@@ -62,7 +62,7 @@ final class ZipWriter implements Closeable {
     }
 
     /** Adds the entry with new content or, given none, as it is. */
-    void add(Member member, @Nullable Content content) throws IOException {
+    void add(ZipMember member, @Nullable Content content) throws IOException {
         if (stamps.isEmpty()) {
             writePrefix();
         }

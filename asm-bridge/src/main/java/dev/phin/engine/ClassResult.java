@@ -22,5 +22,11 @@ public record ClassResult(
         @Nullable String problem) {
 
     /** How many changes a pass made, and the bytes of code that it reckons they saved. */
-    public record Tally(int changes, int bytesSaved) {}
+    public record Tally(int changes, int bytesSaved) {
+        /** Adds this to the pass's sum. */
+        public void addTo(Map<String, Tally> sums, String pass) {
+            Tally sum = sums.get(pass);
+            sums.put(pass, sum == null ? this : new Tally(sum.changes + changes, sum.bytesSaved + bytesSaved));
+        }
+    }
 }

@@ -156,6 +156,11 @@ final class ClassRewrite {
                 IrVerifier.verify(function);
                 own.after(pass, function);
             }
+
+            @Override
+            public void finished(Pass pass, ClassUnit unit) {
+                own.finished(pass, unit);
+            }
         };
     }
 
@@ -272,10 +277,7 @@ final class ClassRewrite {
         Map<String, ClassResult.Tally> tallies = new LinkedHashMap<>();
         for (Context.Change change : context.changes()) {
             if (candidateOf(change.function()).isRewritten()) {
-                ClassResult.Tally known = tallies.getOrDefault(change.pass(), new ClassResult.Tally(0, 0));
-                tallies.put(
-                        change.pass(),
-                        new ClassResult.Tally(known.changes() + 1, known.bytesSaved() + change.bytesSaved()));
+                new ClassResult.Tally(1, change.bytesSaved()).addTo(tallies, change.pass());
             }
         }
         return tallies;

@@ -4,6 +4,7 @@ import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 import dev.phin.lift.Lifter;
+import dev.phin.lower.MethodLowerer;
 import dev.phin.pass.Context;
 import dev.phin.pass.Observer;
 import dev.phin.pass.Passes;
@@ -13,9 +14,7 @@ import dev.phin.verify.ClassVerifier;
 import java.util.List;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.CodeSizeEvaluator;
-import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Splits the large methods of a class that has never been written, and perhaps could not be. */
@@ -83,11 +82,7 @@ public final class GeneratedClass {
 
     private MethodNode dropUnwantedFrames(MethodNode method) {
         if ((node.version & 0xffff) < Opcodes.V1_6) {
-            for (AbstractInsnNode instruction : method.instructions.toArray()) {
-                if (instruction instanceof FrameNode) {
-                    method.instructions.remove(instruction);
-                }
-            }
+            MethodLowerer.removeFrames(method);
         }
         return method;
     }

@@ -197,7 +197,7 @@ public final class Assignability {
         return type.charAt(0) == '[';
     }
 
-    private static boolean isArrayInterface(String name) {
+    static boolean isArrayInterface(String name) {
         return name.equals("java/lang/Cloneable") || name.equals("java/io/Serializable");
     }
 

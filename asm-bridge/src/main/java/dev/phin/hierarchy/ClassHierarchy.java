@@ -108,8 +108,7 @@ public final class ClassHierarchy implements Hierarchy {
         if (Assignability.holdsReferences(sub) && Assignability.holdsReferences(sup)) {
             return isSubtype(Assignability.component(sub), Assignability.component(sup));
         }
-        return Answer.of(
-                sub.startsWith("[") && (sup.equals("java/lang/Cloneable") || sup.equals("java/io/Serializable")));
+        return Answer.of(sub.startsWith("[") && Assignability.isArrayInterface(sup));
     }
 
     private boolean allTrusted(List<String> names) {
@@ -198,18 +197,13 @@ public final class ClassHierarchy implements Hierarchy {
     public Answer isVolatile(Member field) {
         Answer answer = volatility.get(field);
         if (answer == null) {
-            answer = hasFlag(field, Opcodes.ACC_VOLATILE);
+            answer = findVolatility(field);
             volatility.put(field, answer);
         }
         return answer;
     }
 
-    @Override
-    public Answer isStatic(Member field) {
-        return hasFlag(field, Opcodes.ACC_STATIC);
-    }
-
-    private Answer hasFlag(Member field, int flag) {
+    private Answer findVolatility(Member field) {
         String key = Members.key(field.name(), field.descriptor());
         Header holder = holder(field.owner(), key, true);
         if (holder == null || holder.origin() != Origin.INPUT) {
@@ -218,7 +212,9 @@ public final class ClassHierarchy implements Hierarchy {
         int access = types.members(holder).access(key);
         boolean resolves = field.owner().equals(node.name)
                 || (isAccessible(field.owner()) == Answer.YES && allTrusted(types.closure(field.owner(), false)));
-        return resolves && mayAccess(holder, access, field.owner()) ? Answer.of((access & flag) != 0) : Answer.UNKNOWN;
+        return resolves && mayAccess(holder, access, field.owner())
+                ? Answer.of((access & Opcodes.ACC_VOLATILE) != 0)
+                : Answer.UNKNOWN;
     }
 
     private boolean mayAccess(Header holder, int access, String owner) {

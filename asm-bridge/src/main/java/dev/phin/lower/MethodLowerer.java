@@ -52,6 +52,15 @@ public final class MethodLowerer implements Opcodes {
         return new MethodLowerer(function, code).write();
     }
 
+    /** For a class from before version 50, which has none. */
+    public static void removeFrames(MethodNode method) {
+        for (AbstractInsnNode insn : method.instructions.toArray()) {
+            if (insn instanceof FrameNode) {
+                method.instructions.remove(insn);
+            }
+        }
+    }
+
     private MethodNode write() {
         method.maxStack = code.maxStack();
         method.maxLocals = code.maxLocals();

@@ -1,5 +1,6 @@
 package dev.phin.verify;
 
+import dev.phin.ir.Descriptors;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ final class Types {
             int slots = 0;
             if (descriptor.charAt(0) == '(') {
                 for (at = 1; descriptor.charAt(at) != ')'; ) {
-                    int end = end(descriptor, at);
+                    int end = Descriptors.end(descriptor, at);
                     Object type = of(descriptor, at, end);
                     types.add(type);
                     slots += size(type);
@@ -52,14 +53,6 @@ final class Types {
             arguments = types.toArray();
             argumentSlots = slots;
             result = descriptor.charAt(at) == 'V' ? null : of(descriptor, at, descriptor.length());
-        }
-
-        private static int end(String descriptor, int start) {
-            int at = start;
-            while (descriptor.charAt(at) == '[') {
-                at++;
-            }
-            return descriptor.charAt(at) == 'L' ? descriptor.indexOf(';', at) + 1 : at + 1;
         }
     }
 

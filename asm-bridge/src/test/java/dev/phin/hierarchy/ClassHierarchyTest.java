@@ -100,12 +100,12 @@ class ClassHierarchyTest implements Opcodes {
     }
 
     @Test
-    void aFieldHasFlagsOnlyIfItResolves() {
+    void aFieldsVolatilityIsKnownOnlyIfItResolves() {
         add(input, withField(withField(type("q/Base", OBJECT), ACC_PROTECTED | ACC_VOLATILE, "open"), 0, "hidden"));
         add(dependencies, withField(type("Dep", OBJECT), ACC_PUBLIC, "x"));
         ClassHierarchy known = from(withField(type("p/T", "q/Base"), ACC_STATIC, "own"));
         assertThat(known.isVolatile(field("p/T", "open"))).isEqualTo(YES);
-        assertThat(known.isStatic(field("p/T", "own"))).isEqualTo(YES);
+        assertThat(known.isVolatile(field("p/T", "own"))).isEqualTo(NO);
         assertThat(List.of(field("p/T", "hidden"), field("p/T", "absent"), field("Dep", "x")))
                 .allMatch(member -> known.isVolatile(member) == UNKNOWN);
         assertThat(from(type("p/T", "q/Base", "Missing")).isVolatile(field("p/T", "open")))

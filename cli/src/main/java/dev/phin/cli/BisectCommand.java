@@ -10,7 +10,7 @@ import dev.phin.api.Text;
 import dev.phin.archive.Staging;
 import dev.phin.cli.view.Diff;
 import dev.phin.engine.Settings;
-import dev.phin.inspect.Trace;
+import dev.phin.inspect.History;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 import dev.phin.ir.text.Names;
@@ -161,12 +161,12 @@ final class BisectCommand implements Callable<Integer> {
 
     private void describe(ClassUnit unit, Settings settings, int index, Map<String, String> changes) {
         List<Function> functions = List.copyOf(unit.functions());
-        Trace<Boolean> trace = new Trace<>(functions, new Names(), (family, names) -> true);
-        settings.pipeline().run(unit, settings.policy(), trace);
+        History<?> history = History.ofText(functions, new Names());
+        settings.pipeline().run(unit, settings.policy(), history);
         for (Function function : functions) {
             String method = MethodPattern.spell(unit.name(), function.name(), function.descriptor());
             String before = null;
-            for (Trace.Step<Boolean> step : trace.stepsOf(function)) {
+            for (History.Step<?> step : history.stepsOf(function)) {
                 String pass = Text.printable(step.pass());
                 if (step.index() == index) {
                     String after = "; after " + pass + "\n" + step.text();

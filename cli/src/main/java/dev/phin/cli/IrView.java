@@ -7,7 +7,7 @@ import dev.phin.api.Text;
 import dev.phin.cli.view.Diff;
 import dev.phin.cli.view.Graph;
 import dev.phin.engine.Settings;
-import dev.phin.inspect.Trace;
+import dev.phin.inspect.History;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 import dev.phin.ir.text.IrPrinter;
@@ -56,11 +56,11 @@ final class IrView {
         // This also gives things the names that they have when no pass runs.
         String before = print(unit, whole, chosen, names);
         if (afterAll) {
-            Trace<Boolean> trace = new Trace<>(chosen, names, (family, unused) -> true);
-            transform(unit, settings, trace, terminal);
+            History<?> history = History.ofText(chosen, names);
+            transform(unit, settings, history, terminal);
             StringBuilder out = new StringBuilder(before);
             for (Function function : chosen) {
-                List<Trace.Step<Boolean>> steps = trace.stepsOf(function);
+                var steps = history.stepsOf(function);
                 for (int i = 1; i < steps.size(); i++) {
                     out.append("\n; "
                             + Syntax.escape(function + " after " + steps.get(i).pass()) + "\n");
@@ -73,7 +73,7 @@ final class IrView {
         transform(unit, settings, Observer.NONE, terminal);
         List<Function> result = whole
                 ? unit.functions()
-                : chosen.stream().flatMap(it -> Trace.family(it).stream()).toList();
+                : chosen.stream().flatMap(it -> History.family(it).stream()).toList();
         if (dot) {
             for (Function function : result) {
                 emit(Graph.dot(function, names), terminal);

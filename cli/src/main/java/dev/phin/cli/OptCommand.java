@@ -7,7 +7,7 @@ import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Input;
 import dev.phin.archive.Staging;
 import dev.phin.engine.Settings;
-import dev.phin.inspect.Assembler;
+import dev.phin.inspect.IrAssembler;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.text.Names;
 import dev.phin.ir.text.SyntaxException;
@@ -78,7 +78,7 @@ final class OptCommand implements Callable<Integer> {
         String name = piped ? "standard input" : file.toString();
         try {
             String text = piped ? TextFiles.read(System.in) : TextFiles.read(name);
-            List<ClassUnit> units = Assembler.read(text, names, inspector.index());
+            List<ClassUnit> units = IrAssembler.read(text, names, inspector.index());
             if (units.isEmpty()) {
                 throw new IOException(name + ": holds no IR");
             }
@@ -111,7 +111,7 @@ final class OptCommand implements Callable<Integer> {
                 throw new ArchiveException(file, "no file can hold a class named " + unit.name());
             }
             Path path = single ? target : target.resolve(unit.name() + ".class");
-            if (classes.put(path, Assembler.write(unit, settings.forSize(), inspector.index())) != null) {
+            if (classes.put(path, IrAssembler.write(unit, settings.forSize(), inspector.index())) != null) {
                 throw new ArchiveException(file, "holds two classes named " + unit.name());
             }
         }

@@ -87,16 +87,6 @@ public final class Dominators {
         return Arrays.asList(order);
     }
 
-    /** A block's place in {@link #preorder}. */
-    public int position(Block block) {
-        return enter[number[block.id()]];
-    }
-
-    /** How many blocks it dominates, itself included. */
-    public int subtreeSize(Block block) {
-        return size[number[block.id()]];
-    }
-
     private int[] search(Block entry) {
         int[] parent = new int[blocks.length];
         int[] visited = new int[blocks.length];

@@ -4,7 +4,6 @@ package dev.phin.ir;
 public final class Access {
     public static final int PUBLIC = 0x1;
     public static final int PRIVATE = 0x2;
-    public static final int PROTECTED = 0x4;
     public static final int STATIC = 0x8;
     public static final int FINAL = 0x10;
     public static final int SYNCHRONIZED = 0x20;

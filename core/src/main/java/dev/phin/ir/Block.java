@@ -202,19 +202,6 @@ public final class Block {
         }
     }
 
-    /** Would an exception go to the same place with the same values from both blocks? */
-    public boolean catchesSameAs(Block other) {
-        if (catches.size() != other.catches.size()) {
-            return false;
-        }
-        for (int i = 0; i < catches.size(); i++) {
-            if (!catches.get(i).sameAs(other.catches.get(i))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     /** Counts normal and catch edges. */
     public int successorCount() {
         return edges.size() + catches.size();

@@ -42,7 +42,8 @@ public final class Descriptors {
         return text.append(')').append(result.descriptor()).toString();
     }
 
-    private static int end(String descriptor, int start) {
+    /** Where the field descriptor that begins at {@code start} ends. */
+    public static int end(String descriptor, int start) {
         int at = start;
         while (descriptor.charAt(at) == '[') {
             at++;

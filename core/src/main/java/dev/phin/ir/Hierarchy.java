@@ -49,11 +49,6 @@ public interface Hierarchy {
         return Answer.UNKNOWN;
     }
 
-    /** Is that field static? An instruction of the other kind resolves it and then throws. */
-    default Answer isStatic(Member field) {
-        return Answer.UNKNOWN;
-    }
-
     /** Does the verifier demand a receiver of the current class, because the member is protected elsewhere? */
     default Answer needsOwnReceiver(Member member) {
         return Answer.UNKNOWN;

@@ -112,6 +112,11 @@ public final class Inst extends Value implements User {
         return (Cases) Objects.requireNonNull(payload);
     }
 
+    /** Is it a release for which the input stored null? */
+    public boolean isClearing() {
+        return op == Op.RELEASE && payload != null;
+    }
+
     /** May the first two operands be exchanged? Not for floats: the order picks among NaNs. */
     public boolean isCommutative() {
         return (op == Op.ADD || op == Op.MUL || op == Op.AND || op == Op.OR || op == Op.XOR)

@@ -25,6 +25,11 @@ public final class Literal extends Value {
         return new Literal(Constant.Numeric.of(value));
     }
 
+    /** An int or a long; an int keeps the low half of the bits. */
+    public static Literal of(Type type, long bits) {
+        return type.equals(Type.INT) ? of((int) bits) : of(bits);
+    }
+
     public static Literal ofNull() {
         return new Literal(Constant.Null.NULL);
     }

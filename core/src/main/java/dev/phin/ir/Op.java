@@ -69,6 +69,11 @@ public enum Op {
     RETURN,
     THROW;
 
+    /** Is it arithmetic, a conversion or a comparison: an op whose result depends on its numbers alone? */
+    public boolean isArithmetic() {
+        return compareTo(CMPG) <= 0;
+    }
+
     public boolean isTerminator() {
         return compareTo(GOTO) >= 0;
     }

@@ -141,6 +141,16 @@ public abstract sealed class Value permits Param, Inst, Literal {
                         && a.constant().equals(b.constant()));
     }
 
+    /** A hash that is equal for values which are {@linkplain #sameAs the same}. */
+    public final int sameHash() {
+        return this instanceof Literal literal ? literal.constant().hashCode() : id;
+    }
+
+    /** Is it the literal {@code null}? */
+    public final boolean isNull() {
+        return this instanceof Literal literal && literal.constant() == Constant.Null.NULL;
+    }
+
     /** Is it an object by the way that it was made? */
     public final boolean isNonNull() {
         if (this instanceof Inst inst) {

@@ -4,6 +4,7 @@ import dev.phin.ir.Constant;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
+import dev.phin.ir.Op;
 import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Use;
@@ -12,7 +13,7 @@ import dev.phin.ir.Variable;
 import dev.phin.stack.Immediates;
 import dev.phin.stack.Prices;
 
-/** Guesses at what lowering will spend on keeping values, which {@link Prices} leaves out. */
+/** Guesses at the costs that {@link Prices} leaves out: the slots that lowering will need, and speed. */
 public final class Costs {
     /** Clearing a slot that Phin has put a reference in, scaled by how often that is needed. */
     private static final int CLEARING = 1;
@@ -54,6 +55,12 @@ public final class Costs {
     /** Storing a value of this type in a slot that it did not have. */
     public static int store(Type type, Function function) {
         return local(function) + (type.isReference() ? CLEARING : 0);
+    }
+
+    /** The JIT inlines such a call by the receivers that it has seen there, so sharing one could slow it down. */
+    public static boolean isDispatched(Inst call) {
+        return call.op() == Op.INVOKE_INTERFACE
+                || (call.op() == Op.INVOKE_VIRTUAL && !call.member().owner().startsWith("java/lang/String"));
     }
 
     /** Pushing a literal, with a share of its entry in the constant pool. */

@@ -80,7 +80,7 @@ final class Dce implements Pass {
                             && (inst.type().isVoid() || !Effects.isRemovable(Effects.of(inst, function)))) {
                         markAll(inst, live, work);
                     }
-                } else if (inst.payload() != null && inst.operand(0) instanceof Param phi) {
+                } else if (inst.isClearing() && inst.operand(0) instanceof Param phi) {
                     // Its arguments sit in a slot, and this is the only way to have that cleared.
                     markAll(phi, live, work);
                 }

@@ -12,7 +12,6 @@ import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
 import dev.phin.stack.Prices;
-import dev.phin.transform.Cfg;
 import dev.phin.transform.Cleanup;
 import dev.phin.transform.Edits;
 import java.util.ArrayList;
@@ -54,8 +53,7 @@ final class FoldBoolean implements Pass {
             }
         }
         if (changed) {
-            Cfg.removeUnreachable(function);
-            Cleanup.run(function);
+            Cleanup.afterCuts(function);
         }
     }
 

@@ -18,7 +18,6 @@ import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
 import dev.phin.stack.Prices;
-import dev.phin.transform.Cfg;
 import dev.phin.transform.Cleanup;
 import dev.phin.transform.Cloner;
 import dev.phin.transform.Edits;
@@ -106,8 +105,7 @@ final class Inline implements Pass {
             }
         }
         if (changed) {
-            Cfg.removeUnreachable(function);
-            Cleanup.run(function);
+            Cleanup.afterCuts(function);
         }
         if (isCallee) {
             callees.put(self, function);

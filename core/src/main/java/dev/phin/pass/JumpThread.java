@@ -10,7 +10,6 @@ import dev.phin.ir.Param;
 import dev.phin.ir.Use;
 import dev.phin.ir.Value;
 import dev.phin.stack.Prices;
-import dev.phin.transform.Cfg;
 import dev.phin.transform.Cleanup;
 import dev.phin.transform.Cloner;
 import dev.phin.transform.Edits;
@@ -48,8 +47,7 @@ final class JumpThread implements Pass {
     @Override
     public void run(Function function, Context context) {
         for (int round = 0; round < MAX_ROUNDS && sweep(function, context); round++) {
-            Cfg.removeUnreachable(function);
-            Cleanup.run(function);
+            Cleanup.afterCuts(function);
         }
     }
 

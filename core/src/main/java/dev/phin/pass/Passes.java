@@ -99,9 +99,7 @@ public final class Passes {
         for (Pass pass : extra) {
             names.add(pass.name());
         }
-        if (byName.containsKey(LAST)) {
-            names.add(LAST);
-        }
+        names.add(LAST);
         return names;
     }
 

@@ -12,6 +12,4 @@ public record Policy(boolean forSize, int splitLimit) {
 
     /** A class file holds no method with more. */
     public static final int MAX_CODE = 65_535;
-
-    public static final Policy DEFAULT = new Policy(false, HOTSPOT_LIMIT);
 }

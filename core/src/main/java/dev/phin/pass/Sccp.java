@@ -73,7 +73,7 @@ final class Sccp implements Pass {
 
     private static boolean isComputed(Inst inst) {
         Op op = inst.op();
-        return Folder.isArithmetic(op) || op == Op.CHECK_CAST || op == Op.INSTANCE_OF || op == Op.IF || op == Op.SWITCH;
+        return op.isArithmetic() || op == Op.CHECK_CAST || op == Op.INSTANCE_OF || op == Op.IF || op == Op.SWITCH;
     }
 
     private static final class Solver {
@@ -228,8 +228,7 @@ final class Sccp implements Pass {
                 }
             }
             if (changed) {
-                Cfg.removeUnreachable(function);
-                context.changed(function, bytes + Cleanup.run(function).bytesSaved());
+                context.changed(function, bytes + Cleanup.afterCuts(function).bytesSaved());
             }
         }
 

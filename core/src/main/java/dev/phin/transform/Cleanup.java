@@ -33,6 +33,12 @@ public final class Cleanup {
         return cleanup;
     }
 
+    /** For a function that has lost edges, and so may hold blocks that nothing reaches. */
+    public static Cleanup afterCuts(Function function) {
+        Cfg.removeUnreachable(function);
+        return run(function);
+    }
+
     public boolean changedAnything() {
         return edits > 0;
     }

@@ -16,11 +16,6 @@ public final class Folder {
 
     private Folder() {}
 
-    /** Is it arithmetic, a conversion or a comparison: an op whose result depends on its numbers alone? */
-    public static boolean isArithmetic(Op op) {
-        return op.compareTo(Op.CMPG) <= 0;
-    }
-
     /** What the instruction gives on these operands, or null if it must run. With one operand, pass that twice. */
     public static @Nullable Literal fold(Inst inst, Value first, Value last) {
         if (!(first instanceof Literal a && last instanceof Literal b)) {
@@ -30,7 +25,7 @@ public final class Folder {
             // Neither resolves its class for null.
             return !a.isZero() ? null : inst.op() == Op.CHECK_CAST ? a : Literal.of(0);
         }
-        if (!(isArithmetic(inst.op())
+        if (!(inst.op().isArithmetic()
                 && a.constant() instanceof Constant.Numeric x
                 && b.constant() instanceof Constant.Numeric y)) {
             return null;
@@ -53,23 +48,14 @@ public final class Folder {
             return condition.test(a.asInt(), b.asInt()) ? 0 : 1;
         }
         boolean differ = (first instanceof Literal && last instanceof Literal)
-                || (isNull(first) && last.isNonNull())
-                || (isNull(last) && first.isNonNull());
+                || (first.isNull() && last.isNonNull())
+                || (last.isNull() && first.isNonNull());
         return !differ ? UNDECIDED : condition == Condition.NE ? 0 : 1;
     }
 
     /** The same, on the branch's own operands. */
     public static int edgeTaken(Inst branch) {
         return edgeTaken(branch, branch.operand(0), branch.operand(branch.operandCount() - 1));
-    }
-
-    public static boolean isNull(Value value) {
-        return value instanceof Literal literal && literal.constant() == Constant.Null.NULL;
-    }
-
-    /** An int or a long; an int keeps the low half of the bits. */
-    public static Literal literal(Type type, long bits) {
-        return type.equals(Type.INT) ? Literal.of((int) bits) : Literal.of(bits);
     }
 
     // Ints are held sign-extended, so long arithmetic gives their result in its low half.

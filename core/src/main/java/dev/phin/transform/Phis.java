@@ -73,7 +73,7 @@ public final class Phis {
         Deque<Param> work = new ArrayDeque<>();
         for (Param phi : phis) {
             for (Use use = phi.firstUse(); use != null && !live[phi.id()]; use = use.next()) {
-                if (use.user() instanceof Inst user && (user.op() != Op.RELEASE || user.payload() != null)) {
+                if (use.user() instanceof Inst user && (user.op() != Op.RELEASE || user.isClearing())) {
                     live[phi.id()] = true;
                     work.add(phi);
                 }

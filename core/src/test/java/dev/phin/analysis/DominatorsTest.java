@@ -36,7 +36,6 @@ class DominatorsTest {
                         above.computeIfAbsent(b, unused -> new HashSet<>()).add(a);
                     }
                 }
-                assertThat(dominators.subtreeSize(a)).isEqualTo(reachable.size() - bypassed.size());
             }
             Block last = dominators.preorder().get(reachable.size() - 1);
             for (Block block : reachable) {
@@ -62,7 +61,7 @@ class DominatorsTest {
         }
         last.jump(function.entry().edge(0).target());
 
-        assertThat(new Dominators(function).position(last)).isEqualTo(100_000);
+        assertThat(new Dominators(function).preorder().indexOf(last)).isEqualTo(100_000);
     }
 
     static Function randomGraph(Random random) {

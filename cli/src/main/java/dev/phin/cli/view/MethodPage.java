@@ -6,9 +6,9 @@ import dev.phin.api.Text;
 import dev.phin.engine.ClassResult;
 import dev.phin.engine.MethodResult;
 import dev.phin.engine.Settings;
+import dev.phin.inspect.History;
 import dev.phin.inspect.Listing;
 import dev.phin.inspect.Specimen;
-import dev.phin.inspect.Trace;
 import dev.phin.ir.Function;
 import dev.phin.ir.text.Names;
 import dev.phin.pass.Observer;
@@ -31,7 +31,7 @@ public final class MethodPage {
     private final Specimen specimen;
     private final Function function;
     private final Settings settings;
-    private final Trace<Picture> trace;
+    private final History<Picture> history;
     private final StringWriter text = new StringWriter();
     private final JsonGenerator json = new JsonFactory().createGenerator(text);
 
@@ -40,7 +40,7 @@ public final class MethodPage {
         this.specimen = specimen;
         this.function = function;
         this.settings = settings;
-        trace = new Trace<>(
+        history = new History<>(
                 List.of(function),
                 Names.shared(),
                 (family, names) -> new Picture(
@@ -52,7 +52,7 @@ public final class MethodPage {
 
     /** It must watch the passes before the page is rendered. */
     public Observer observer() {
-        return trace;
+        return history;
     }
 
     public String render() throws IOException {
@@ -72,7 +72,7 @@ public final class MethodPage {
         column("input", bytecode(specimen.bytes(), List.of()), new Picture(result.sizeBefore(), List.of()));
         Set<String> idle = new LinkedHashSet<>();
         settings.pipeline().passes().forEach(pass -> idle.add(pass.name()));
-        for (Trace.Step<Picture> step : trace.stepsOf(function)) {
+        for (History.Step<Picture> step : history.stepsOf(function)) {
             column(step.pass(), step.text(), step.picture());
             idle.remove(step.pass());
         }

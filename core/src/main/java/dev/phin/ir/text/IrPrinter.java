@@ -253,7 +253,7 @@ public final class IrPrinter {
                 edge(inst.op() == Op.GOTO ? " " : i == 0 ? " then " : " else ", edges.get(i));
             }
         }
-        if (inst.op() == Op.RELEASE && inst.payload() != null) {
+        if (inst.isClearing()) {
             out.append(" cleared");
         }
         if (inst.isAliased()) {

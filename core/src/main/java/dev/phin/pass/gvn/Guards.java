@@ -15,7 +15,6 @@ import dev.phin.pass.Context;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Cfg;
 import dev.phin.transform.Edits;
-import dev.phin.transform.Folder;
 import org.jspecify.annotations.Nullable;
 
 /** Folds the branches and casts that a dominating test, cast or dereference of the same value has decided. */
@@ -82,7 +81,7 @@ final class Guards {
 
     private boolean succeeds(Inst cast) {
         String target = cast.className();
-        if (target.equals(Type.OBJECT.name()) || Folder.isNull(cast.operand(0))) {
+        if (target.equals(Type.OBJECT.name()) || cast.operand(0).isNull()) {
             return true;
         }
         for (Value value = cast.operand(0); value != null; value = castOperand(value)) {
@@ -152,7 +151,7 @@ final class Guards {
 
     /** How the left value may compare with the right one here. */
     private int outcomes(Value left, Value right, Block block) {
-        if (Folder.isNull(right) && uncast(left).isNonNull()) {
+        if (right.isNull() && uncast(left).isNonNull()) {
             return LESS | GREATER;
         }
         int possible = LESS | EQUAL | GREATER;

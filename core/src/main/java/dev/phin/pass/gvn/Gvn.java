@@ -8,7 +8,6 @@ import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.pass.Context;
 import dev.phin.pass.Pass;
-import dev.phin.transform.Cfg;
 import dev.phin.transform.Cleanup;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +40,7 @@ public final class Gvn implements Pass {
         new Redundancies(function, reach, context).run();
         new Guards(function, reach, context).run();
         if (context.changeCount(function) > before) {
-            Cfg.removeUnreachable(function);
-            Cleanup.run(function);
+            Cleanup.afterCuts(function);
         }
     }
 

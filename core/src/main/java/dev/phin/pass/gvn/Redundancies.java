@@ -18,7 +18,6 @@ import dev.phin.pass.Context;
 import dev.phin.pass.Costs;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Edits;
-import dev.phin.transform.Folder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -69,9 +68,7 @@ final class Redundancies {
         public int hashCode() {
             int hash = inst.op().ordinal() + 31 * Objects.hashCode(inst.payload());
             for (int i = 0; i < inst.operandCount(); i++) {
-                Value value = numberOf(inst.operand(i));
-                hash = 31 * hash
-                        + (value instanceof Literal literal ? literal.constant().hashCode() : value.id());
+                hash = 31 * hash + numberOf(inst.operand(i)).sameHash();
             }
             return hash;
         }
@@ -165,7 +162,7 @@ final class Redundancies {
     }
 
     private static boolean isValue(Op op) {
-        return Folder.isArithmetic(op) || op == Op.ARRAY_LENGTH || op == Op.CHECK_CAST || op == Op.INSTANCE_OF;
+        return op.isArithmetic() || op == Op.ARRAY_LENGTH || op == Op.CHECK_CAST || op == Op.INSTANCE_OF;
     }
 
     private static Memory atStart(Block block, @Nullable Memory[] atEnd) {

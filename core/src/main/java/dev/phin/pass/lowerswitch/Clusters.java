@@ -4,7 +4,6 @@ import dev.phin.ir.Literal;
 import dev.phin.ir.Type;
 import dev.phin.pass.Costs;
 import dev.phin.stack.Prices;
-import dev.phin.transform.Folder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -102,7 +101,7 @@ final class Clusters {
         for (int i = cluster.start(); i < cluster.end(); i++) {
             mask |= destinations[i] == destination ? 1L << (keys[i] & (size - 1)) : 0;
         }
-        return Folder.literal(size == Integer.SIZE ? Type.INT : Type.LONG, mask);
+        return Literal.of(size == Integer.SIZE ? Type.INT : Type.LONG, mask);
     }
 
     /** The distinct destinations of a cluster, in the order of their first keys. */

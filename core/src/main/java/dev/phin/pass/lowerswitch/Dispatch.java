@@ -47,8 +47,7 @@ final class Dispatch {
         public int hashCode() {
             int hash = target.id();
             for (Value value : arguments) {
-                hash = 31 * hash
-                        + (value instanceof Literal literal ? literal.constant().hashCode() : value.id());
+                hash = 31 * hash + value.sameHash();
             }
             return hash;
         }

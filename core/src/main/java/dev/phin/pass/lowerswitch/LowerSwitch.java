@@ -18,7 +18,6 @@ import dev.phin.pass.Costs;
 import dev.phin.pass.Pass;
 import dev.phin.pass.Policy;
 import dev.phin.stack.Prices;
-import dev.phin.transform.Cfg;
 import dev.phin.transform.Cleanup;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -85,8 +84,7 @@ public final class LowerSwitch implements Pass {
             }
         }
         if (changed) {
-            Cfg.removeUnreachable(function);
-            Cleanup.run(function);
+            Cleanup.afterCuts(function);
         }
     }
 

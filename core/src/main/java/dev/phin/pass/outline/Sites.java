@@ -11,6 +11,7 @@ import dev.phin.ir.Inst;
 import dev.phin.ir.Op;
 import dev.phin.ir.Value;
 import dev.phin.ir.Variable;
+import dev.phin.pass.Costs;
 import dev.phin.transform.extract.Extractor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -66,10 +67,6 @@ final class Sites {
 
     /** HotSpot compiles these for the classes that it has seen there, and callers that share one would blur that. */
     private static boolean isProfiled(Inst inst) {
-        Op op = inst.op();
-        return op == Op.INVOKE_INTERFACE
-                || op == Op.CHECK_CAST
-                || op == Op.INSTANCE_OF
-                || (op == Op.INVOKE_VIRTUAL && !inst.member().owner().startsWith("java/lang/String"));
+        return Costs.isDispatched(inst) || inst.op() == Op.CHECK_CAST || inst.op() == Op.INSTANCE_OF;
     }
 }

@@ -10,7 +10,6 @@ import dev.phin.ir.Value;
 import dev.phin.pass.Costs;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Edits;
-import dev.phin.transform.Folder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,7 @@ final class Algebra {
             int bits = element == Element.BYTE ? 8 : element == Element.CHAR || element == Element.SHORT ? 16 : 0;
             return bits == 0 ? 0 : dropHighBits(inst, 2, bits);
         }
-        if (!Folder.isArithmetic(op)
+        if (!op.isArithmetic()
                 || !isInteger(inst)
                 || !isInteger(inst.operand(0))
                 || inst.block().thrower() == inst) {
@@ -92,8 +91,8 @@ final class Algebra {
             base = inner.operand(0);
             total += inner.op() == Op.ADD ? first.bits() : -first.bits();
         }
-        Literal plus = Folder.literal(inst.type(), total);
-        Literal minus = Folder.literal(inst.type(), -total);
+        Literal plus = Literal.of(inst.type(), total);
+        Literal minus = Literal.of(inst.type(), -total);
         if (plus.isZero()) {
             return become(inst, base);
         }

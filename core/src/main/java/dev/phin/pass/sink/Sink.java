@@ -8,7 +8,6 @@ import dev.phin.ir.Edge;
 import dev.phin.ir.Effects;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
-import dev.phin.ir.Literal;
 import dev.phin.ir.Member;
 import dev.phin.ir.Op;
 import dev.phin.ir.Payload;
@@ -67,12 +66,12 @@ public final class Sink implements Pass {
 
     private static final class Planner {
         private final Function function;
-        private final boolean forSize;
+        private final boolean acrossLines;
         private @Nullable Loops loops;
 
-        Planner(Function function, boolean forSize) {
+        Planner(Function function, boolean acrossLines) {
             this.function = function;
-            this.forSize = forSize;
+            this.acrossLines = acrossLines;
         }
 
         List<TailMerge> plan() {
@@ -121,7 +120,7 @@ public final class Sink implements Pass {
             if (depth == 1 && group.get(0).row(0).op() == Op.GOTO) {
                 return deeper;
             }
-            TailMerge merge = new TailMerge(group, depth, forSize);
+            TailMerge merge = new TailMerge(group, depth, acrossLines);
             if (merge.gain() <= deeper || harmsLoop(merge)) {
                 return deeper;
             }
@@ -135,7 +134,7 @@ public final class Sink implements Pass {
             Map<Shape, List<Tail>> groups = new LinkedHashMap<>();
             for (Tail tail : tails) {
                 if (tail.reaches(row)) {
-                    Shape shape = new Shape(tail, row, exact, forSize);
+                    Shape shape = new Shape(tail, row, exact, acrossLines);
                     List<Tail> group = groups.get(shape);
                     if (group == null) {
                         group = new ArrayList<>(2);
@@ -184,19 +183,19 @@ public final class Sink implements Pass {
         private final Tail tail;
         private final int row;
         private final boolean exact;
-        private final boolean forSize;
+        private final boolean acrossLines;
 
-        Shape(Tail tail, int row, boolean exact, boolean forSize) {
+        Shape(Tail tail, int row, boolean exact, boolean acrossLines) {
             this.tail = tail;
             this.row = row;
             this.exact = exact;
-            this.forSize = forSize;
+            this.acrossLines = acrossLines;
         }
 
         /** Mergeability is not transitive across lines, so the key holds the line only of what can throw. */
         private int line() {
             Inst inst = tail.row(row);
-            return forSize || !Effects.mayThrow(inst) ? Integer.MIN_VALUE : inst.line();
+            return acrossLines || !Effects.mayThrow(inst) ? Integer.MIN_VALUE : inst.line();
         }
 
         @Override
@@ -213,10 +212,7 @@ public final class Sink implements Pass {
             }
             for (int c = tail.width(row), end = exact ? tail.width(row + 1) : 0; c < end; c++) {
                 Value value = tail.columns().get(c).value;
-                hash = hash * 31
-                        + (value instanceof Literal literal
-                                ? literal.constant().hashCode()
-                                : value instanceof Inst ? 0 : value.id());
+                hash = hash * 31 + (value instanceof Inst ? 0 : value.sameHash());
             }
             return hash;
         }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TailMerge {
     private final int depth;
-    private final boolean forSize;
+    private final boolean acrossLines;
     private final Function function;
     private List<Tail> tails;
     private int gain;
@@ -40,10 +40,10 @@ final class TailMerge {
     /** The columns that hold a {@code new} from above the rows, which has to come along. */
     private final BitSet allocations = new BitSet();
 
-    TailMerge(List<Tail> tails, int depth, boolean forSize) {
+    TailMerge(List<Tail> tails, int depth, boolean acrossLines) {
         this.tails = tails;
         this.depth = depth;
-        this.forSize = forSize;
+        this.acrossLines = acrossLines;
         function = tails.get(0).row(0).block().function();
         phis = new Type[tails.get(0).width(depth)];
         if (findPhis()) {
@@ -112,14 +112,8 @@ final class TailMerge {
         }
         Op op = user.op();
         return column.index == 0
-                ? op == Op.MONITOR_EXIT || isDispatched(user)
+                ? op == Op.MONITOR_EXIT || Costs.isDispatched(user)
                 : op == Op.DIV || op == Op.REM || isIncrement(user);
-    }
-
-    /** The JIT inlines a call by the receivers that it has seen there, so merging those could slow it down. */
-    private static boolean isDispatched(Inst call) {
-        return call.op() == Op.INVOKE_INTERFACE
-                || (call.op() == Op.INVOKE_VIRTUAL && !call.member().owner().startsWith("java/lang/String"));
     }
 
     private static boolean isIncrement(Inst inst) {
@@ -140,7 +134,7 @@ final class TailMerge {
                             || allocation.className().endsWith("Error"))
                     && function.owner().hierarchy().isPlatform(allocation.className())
                     && Edits.haveSameHandlers(allocation, init)
-                    && Edits.areMergeable(allocation, (Inst) values.get(0), !forSize))) {
+                    && Edits.areMergeable(allocation, (Inst) values.get(0), !acrossLines))) {
                 return false;
             }
         }

@@ -102,8 +102,7 @@ public final class Extractor {
         reconnect(helpers, replacements);
         Cleanup.run(function);
         for (Function helper : helpers) {
-            Cfg.removeUnreachable(helper);
-            Cleanup.run(helper);
+            Cleanup.afterCuts(helper);
             function.owner().add(helper);
         }
         return helpers;

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
+import dev.phin.ir.ClassUnit;
+import dev.phin.pass.Observer;
+import dev.phin.pass.Pass;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -61,6 +64,21 @@ class LibraryTest {
                         .mapToObj(i -> optimizer.optimize(input).bytes()))
                 .allSatisfy(bytes -> assertThat(bytes).isEqualTo(expected));
         assertThat(input).isEqualTo(printer("a/Main", "hello")).hasSizeGreaterThan(expected.length);
+    }
+
+    @Test
+    void anObserverHearsTheSameUnderSelfCheck() {
+        List<String> heard = new ArrayList<>();
+        Observer observer = new Observer() {
+            @Override
+            public void finished(Pass pass, ClassUnit unit) {
+                heard.add(pass.name());
+            }
+        };
+        Options.Builder options =
+                Options.builder().passes(List.of("sccp", "dce")).observer(observer);
+        new Optimizer(options.selfCheck(true).build()).optimize(printer("A", "x"));
+        assertThat(heard).containsExactly("sccp", "dce");
     }
 
     @Test

@@ -22,13 +22,13 @@ import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.io.IOUtils;
 
 /** An entry of a zip file. Whatever is inflated is checked against its checksum. */
-final class Member extends Entry {
+final class ZipMember extends Entry {
     private static final int BUFFER = 32 << 10;
 
     private final Zip zip;
     final ZipArchiveEntry header;
 
-    Member(Zip zip, ZipArchiveEntry header) throws ArchiveException {
+    ZipMember(Zip zip, ZipArchiveEntry header) throws ArchiveException {
         // The JVM reads names as UTF-8, whatever the entry's flags say.
         super(new String(header.getRawName(), StandardCharsets.UTF_8));
         this.zip = zip;

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Runs the passes on a class and records how the chosen functions look after each. */
-public final class Trace<T> implements Observer {
+/** Records how the chosen functions look after each pass. */
+public final class History<T> implements Observer {
     /** Describes a function, followed by its helpers. It must not keep them, because they go on changing. */
     public interface Camera<T> {
         T capture(List<Function> family, Names names);
@@ -36,13 +36,18 @@ public final class Trace<T> implements Observer {
     private int index = -1;
 
     /** The functions are of one class. Their present state becomes the first step. */
-    public Trace(List<Function> functions, Names names, Camera<T> camera) {
+    public History(List<Function> functions, Names names, Camera<T> camera) {
         this.names = names;
         this.camera = camera;
         for (Function function : functions) {
             steps.put(function, new ArrayList<>());
             record(START, function);
         }
+    }
+
+    /** One that keeps only the text. */
+    public static History<?> ofText(List<Function> functions, Names names) {
+        return new History<>(functions, names, (family, unused) -> "");
     }
 
     /** The function, if no pass has failed on it, and the helpers that came from it. */

@@ -21,14 +21,12 @@ import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Makes classes from IR text. */
-public final class Assembler {
-    private Assembler() {}
+public final class IrAssembler {
+    private IrAssembler() {}
 
     /**
      * Reads and verifies the classes of a text. Each knows of the classes in the index.
@@ -40,7 +38,8 @@ public final class Assembler {
         // A class's hierarchy needs its declarations, which only reading it reveals.
         Iterator<ClassUnit> drafts =
                 IrParser.parseAll(text, () -> Hierarchy.EMPTY, new Names()).iterator();
-        List<ClassUnit> units = IrParser.parseAll(text, () -> new ClassHierarchy(outline(drafts.next()), index), names);
+        List<ClassUnit> units =
+                IrParser.parseAll(text, () -> new ClassHierarchy(skeleton(drafts.next()), index), names);
         for (ClassUnit unit : units) {
             for (Function function : unit.functions()) {
                 IrVerifier.verify(function, names);
@@ -55,7 +54,7 @@ public final class Assembler {
      * @throws IOException naming the method that cannot be written
      */
     public static byte[] write(ClassUnit unit, boolean forSize, ClassIndex index) throws IOException {
-        ClassNode node = outline(unit);
+        ClassNode node = skeleton(unit);
         Map<String, MethodNode> bodiless = new LinkedHashMap<>();
         for (MethodNode method : node.methods) {
             bodiless.put(method.name + method.desc, method);
@@ -69,7 +68,7 @@ public final class Assembler {
                 throw new IOException(function + " would not pass the JVM's verifier: " + e.getMessage(), e);
             }
             if (!unit.hasFrames()) {
-                removeFrames(method);
+                MethodLowerer.removeFrames(method);
             }
             node.methods.remove(bodiless.remove(method.name + method.desc));
             node.methods.add(method);
@@ -88,15 +87,7 @@ public final class Assembler {
         }
     }
 
-    private static void removeFrames(MethodNode method) {
-        for (AbstractInsnNode insn : method.instructions.toArray()) {
-            if (insn instanceof FrameNode) {
-                method.instructions.remove(insn);
-            }
-        }
-    }
-
-    private static ClassNode outline(ClassUnit unit) {
+    private static ClassNode skeleton(ClassUnit unit) {
         ClassNode node = new ClassNode();
         node.visit(
                 unit.version() == 45 ? Opcodes.V1_1 : unit.version(),
