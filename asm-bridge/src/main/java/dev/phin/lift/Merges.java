@@ -18,10 +18,12 @@ final class Merges {
 
     private final Bytecode code;
     private final Variables variables;
+    private final Sightings sightings;
 
-    Merges(Bytecode code, Variables variables) {
+    Merges(Bytecode code, Variables variables, Sightings sightings) {
         this.code = code;
         this.variables = variables;
+        this.sightings = sightings;
     }
 
     /** Notes an edge into a span, with the frame as it is on that edge. */
@@ -59,6 +61,7 @@ final class Merges {
             } else if (!type.isUninitialized()) { // those come from one and the same instruction on every path
                 Param param = block.addParam(type);
                 param.setVariable(cell < frame.slots ? variables.at(cell, span.start) : null);
+                sightings.addPhi(param, value);
                 frame.cells[cell] = param;
                 cells[count++] = cell;
             }

@@ -41,10 +41,11 @@ final class MethodLifter implements Opcodes {
     private final Spans spans;
     private final Variables variables;
     private final Merges merges;
+    private final Sightings sightings;
     private final Frame frame;
     private Block block;
 
-    /** The slots as catch edges see them, shared until the next store. */
+    /** The slots as catch edges and sightings see them, shared until the next store. */
     private @Nullable Frame slotsSnapshot;
 
     MethodLifter(ClassUnit owner, MethodNode method) {
@@ -59,7 +60,8 @@ final class MethodLifter implements Opcodes {
             slots += param.type().size();
         }
         variables = new Variables(method, code, slots);
-        merges = new Merges(code, variables);
+        sightings = new Sightings(variables);
+        merges = new Merges(code, variables, sightings);
         for (int slot = 0; slot < slots; slot += frame.get(slot).type().size()) {
             frame.get(slot).setVariable(variables.at(slot, 0));
         }
@@ -79,6 +81,7 @@ final class MethodLifter implements Opcodes {
         if (function.blockLimit() > 1) {
             // In this order, since an unused phi takes its releases along, and a trivial one hands them to its value.
             Phis.removeTrivial(function);
+            sightings.forgetRemainingPhis();
             Phis.removeUnused(function);
         }
         return function;
@@ -197,13 +200,10 @@ final class MethodLifter implements Opcodes {
     private boolean addCatches(int index) {
         TryCatchBlockNode[] handlers = code.handlers(index);
         for (TryCatchBlockNode entry : handlers) {
-            if (slotsSnapshot == null) {
-                slotsSnapshot = frame.snapshotOfSlots();
-            }
             Span landing = spans.landing(entry);
             Edge edge = block.addCatch(entry.type, blockOf(landing));
             edge.setAnnotations(TypeAnnotations.of(entry.visibleTypeAnnotations, entry.invisibleTypeAnnotations));
-            Merges.arrive(landing, edge, slotsSnapshot);
+            Merges.arrive(landing, edge, slots());
         }
         return handlers.length > 0;
     }
@@ -272,7 +272,17 @@ final class MethodLifter implements Opcodes {
     }
 
     private Inst append(Inst inst, int index) {
+        if (inst.op() != Op.RELEASE && sightings.areWanted()) {
+            sightings.add(code.lines[index], index, inst.op().isCall(), slots());
+        }
         return block.append(inst.atLine(code.lines[index]));
+    }
+
+    private Frame slots() {
+        if (slotsSnapshot == null) {
+            slotsSnapshot = frame.snapshotOfSlots();
+        }
+        return slotsSnapshot;
     }
 
     private static Block blockOf(Span span) {

@@ -69,6 +69,25 @@ final class Variables {
         return Objects.requireNonNull(assigned[index]);
     }
 
+    /**
+     * Gives a history to each named variable that is reassigned, and returns whether there is any. A parameter whose
+     * scope ends early counts too: an optimizer may have dropped its assignment.
+     */
+    boolean attach(Variable.History history) {
+        boolean any = false;
+        for (Scope first : scopes) {
+            for (Scope scope = first; scope != null; scope = scope.next) {
+                Variable variable = scope.variable;
+                boolean endsEarly = variable.isParameter() && scope.end < code.count;
+                if (variable.name() != null && (variable.isReassigned() || endsEarly)) {
+                    variable.setHistory(history);
+                    any = true;
+                }
+            }
+        }
+        return any;
+    }
+
     /** If not, the slot holds the same value wherever it can be read. */
     boolean isWrittenTwice(int slot) {
         return writes[slot] > 1;

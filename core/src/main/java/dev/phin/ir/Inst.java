@@ -44,10 +44,7 @@ public final class Inst extends Value implements User {
         Inst copy = new Inst(op, type(), payload, newOperands);
         copy.line = line;
         copy.annotations = annotations;
-        copy.setVariable(variable());
-        if (isAliased()) {
-            copy.markAliased();
-        }
+        copy.nameLike(this);
         return copy;
     }
 

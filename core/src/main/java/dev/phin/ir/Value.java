@@ -15,6 +15,7 @@ public abstract sealed class Value permits Param, Inst, Literal {
     private Type type;
     private @Nullable Variable variable;
     private boolean aliased;
+    private @Nullable Value original;
 
     Value(Type type) {
         this.type = type;
@@ -49,6 +50,12 @@ public abstract sealed class Value permits Param, Inst, Literal {
     public final void nameLike(Value model) {
         variable = model.variable;
         aliased = model.aliased;
+        original = model.original();
+    }
+
+    /** The value of the input that it stands for, by way of {@link #nameLike}, or else itself. */
+    public final Value original() {
+        return original == null ? this : original;
     }
 
     /** Does it also stand for something other than its variable, so that the name could mislead? */

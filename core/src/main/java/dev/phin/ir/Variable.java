@@ -7,12 +7,22 @@ import org.jspecify.annotations.Nullable;
  * otherwise stands for a slot.
  */
 public final class Variable {
+    /** What the variables of a method held in the input, line by line. */
+    public interface History {
+        /**
+         * Does the variable hold this {@linkplain Value#original value} somewhere on the line? With {@code atCalls}, it
+         * must also hold no other at any call there.
+         */
+        boolean holds(Variable variable, Value value, int line, boolean atCalls);
+    }
+
     private final int slot;
     private final @Nullable String name;
     private final String descriptor;
     private final @Nullable String signature;
     private final boolean parameter;
     private int stores;
+    private @Nullable History history;
     private @Nullable Object annotations;
 
     public Variable(int slot, @Nullable String name, String descriptor, @Nullable String signature, boolean parameter) {
@@ -56,6 +66,15 @@ public final class Variable {
 
     public void countStore() {
         stores++;
+    }
+
+    /** Null if it has no name or only one value, so that a debugger cannot show the wrong one of its values. */
+    public @Nullable History history() {
+        return history;
+    }
+
+    public void setHistory(History history) {
+        this.history = history;
     }
 
     /** Its type annotations, which only lifting and lowering look into. */

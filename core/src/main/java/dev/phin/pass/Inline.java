@@ -310,7 +310,7 @@ final class Inline implements Pass {
             }
             if (!call.type().isVoid()) {
                 Param result = after.addParam(call.type());
-                result.setVariable(call.variable());
+                result.nameLike(call);
                 call.replaceUsesWith(result);
             }
             call.remove();

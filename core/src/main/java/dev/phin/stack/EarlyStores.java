@@ -196,6 +196,7 @@ final class EarlyStores {
                 || !liveRanges.tryDefining(copy, position, moves, avoid)) {
             return false;
         }
+        copy.original = first.source != null ? first.source.original : first.literal;
         method.locals.add(copy);
         phi.web().add(copy);
         first.push().before(step);

@@ -15,6 +15,10 @@ final class Local {
     final Type type;
     final @Nullable Variable variable;
 
+    /** The value of the input that it holds, if any. */
+    @Nullable
+    Value original;
+
     /** The chunk that defines it. */
     Chunk chunk;
 
@@ -45,6 +49,7 @@ final class Local {
 
     Local(@Nullable Value value, Type type, @Nullable Variable variable, Chunk chunk) {
         this.value = value;
+        original = value == null ? null : value.original();
         this.type = type;
         this.variable = variable;
         this.chunk = chunk;

@@ -55,8 +55,8 @@ public final class StackCode {
         this.method = method;
         this.steps = steps;
         frames = Frames.declare(method, steps);
-        scopes = VariableTable.build(method, steps);
         LineTable.mark(steps, method.forSize);
+        scopes = VariableTable.build(method, steps);
     }
 
     /** With {@code forSize}, parameters give up their slots, and most lines and names are dropped. */

@@ -2,20 +2,19 @@ package dev.phin.stack;
 
 import dev.phin.analysis.Loops;
 import dev.phin.ir.Block;
+import dev.phin.ir.Inst;
 import dev.phin.ir.Variable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where each slot holds which named variable.
  *
- * <p>A slot has its name wherever its value is live. It keeps the name afterwards only if every assignment of the
- * variable still stores to it, so that a debugger never shows an outdated value.
+ * <p>A slot has its name from a store on, as long as all paths agree on it. Stores move and vanish, so a variable that
+ * is reassigned is named only on the lines where the input has in it the very value that the slot holds.
  */
 final class VariableTable {
     /** The table holds no more. Those that start last are dropped, so the parameters stay. */
@@ -31,31 +30,36 @@ final class VariableTable {
     private final Method method;
     private final List<Step> steps;
     private final List<StackCode.Scope> scopes = new ArrayList<>();
+
+    /** By slot: the local that it holds, if that has a name. */
+    private final @Nullable Local[] held;
+
+    /** By slot: the name of its open entry, and where that starts. */
     private final @Nullable Variable[] names;
+
     private final int[] starts;
 
-    /** By slot: the step from which its name may be outdated, or 0. */
-    private final int[] staleFrom;
+    /** By the index of a target: the locals that the jumps to it so far agree on. */
+    private final @Nullable Local[][] arriving;
 
-    /** By the index of a target: the names that the jumps to it so far agree on. */
-    private final @Nullable Variable[][] arriving;
-
-    /** By variable: the slot of its first store, and how many stores it has there. */
-    private final IdentityHashMap<Variable, int[]> stores = new IdentityHashMap<>(8);
-
-    /** By slot: the last step that stores anything but its one variable, or -1. */
+    /** By slot: the last step that may store another value than it holds now, or -1. */
     private final int[] lastForeignStore;
+
+    private boolean hasHistory;
+
+    /** The first step of the current chunk, until one with a line has been checked; then -1. */
+    private int uncheckedFrom;
 
     private @Nullable Boolean isReducible;
 
     private VariableTable(Method method, List<Step> steps) {
         this.method = method;
         this.steps = steps;
+        held = new Local[method.slots];
         names = new Variable[method.slots];
         starts = new int[method.slots];
-        staleFrom = new int[method.slots];
         lastForeignStore = new int[method.slots];
-        arriving = new Variable[method.chunks.size() > 1 ? steps.size() : 0][];
+        arriving = new Local[method.chunks.size() > 1 ? steps.size() : 0][];
     }
 
     static List<StackCode.Scope> build(Method method, List<Step> steps) {
@@ -77,18 +81,20 @@ final class VariableTable {
             boolean isWanted = method.function.origin() == null || nameOf(parameter) != null;
             if (isWanted && parameter.variable != null && isRecorded(parameter.variable)) {
                 names[parameter.slot()] = parameter.variable;
+                hold(parameter.slot(), parameter);
             }
         }
-        countStores();
-        for (Local parameter : method.parameters()) {
-            if (nameOf(parameter) == null || (parameter.loads == 0 && !isFaithful(parameter.variable))) {
-                staleFrom[parameter.slot()] = 1; // frameworks still find the name at the start
-            }
-        }
+        findForeignStores();
         boolean fallsIn = true;
         for (Step step : steps) {
+            if (step.index == 1) {
+                dropMisleadingParameters();
+            }
             if (step.chunk != null && (step.index > 0 || step.chunk.isTarget)) {
                 enter(step.chunk, step, fallsIn);
+            }
+            if (hasHistory) {
+                check(step);
             }
             visit(step);
             fallsIn = step.fallsThrough();
@@ -100,21 +106,25 @@ final class VariableTable {
         return method.forSize ? onlyParameters() : scopes.subList(0, Math.min(scopes.size(), MAX_ENTRIES));
     }
 
-    private void countStores() {
+    /** Frameworks still find their names at the start. */
+    private void dropMisleadingParameters() {
+        for (Local parameter : method.parameters()) {
+            if (held[parameter.slot()] == null) {
+                rename(parameter.slot(), null, 1);
+            }
+        }
+    }
+
+    private void findForeignStores() {
         @Nullable Variable[] owners = names.clone();
         Arrays.fill(lastForeignStore, -1);
         for (Step step : steps) {
             if (step.kind != Step.Kind.STORE && step.kind != Step.Kind.INCREMENT) {
                 continue;
             }
-            Variable variable = step.local == null ? null : nameOf(step.local);
-            if (variable != null) {
-                stores.putIfAbsent(variable, new int[] {step.slot, 0});
-                int[] count = Objects.requireNonNull(stores.get(variable));
-                count[1] += count[0] == step.slot ? 1 : 0;
-            }
+            Variable variable = nameOf(step.local);
             for (int slot = step.slot; slot < step.slot + step.type.size(); slot++) {
-                if (owners[slot] != variable || variable == null || slot > step.slot) {
+                if (variable == null || owners[slot] != variable || variable.history() != null || slot > step.slot) {
                     owners[slot] = null;
                     lastForeignStore[slot] = step.index;
                 }
@@ -122,18 +132,10 @@ final class VariableTable {
         }
     }
 
-    private boolean isFaithful(@Nullable Variable variable) {
-        if (variable == null || !variable.isReassigned()) {
-            return true;
-        }
-        int[] count = stores.get(variable);
-        return count != null && count[1] >= variable.stores();
-    }
-
     /** The name under which a local may be shown, if any. */
-    private static @Nullable Variable nameOf(Local local) {
-        Variable variable = local.variable;
-        if (variable == null || !isRecorded(variable)) {
+    private static @Nullable Variable nameOf(@Nullable Local local) {
+        Variable variable = local == null ? null : local.variable;
+        if (local == null || variable == null || !isRecorded(variable)) {
             return null;
         }
         boolean isConstantParameter = variable.isParameter() && !variable.isReassigned();
@@ -143,31 +145,68 @@ final class VariableTable {
         return misleads || (isWide && local.type.size() != 2) ? null : variable;
     }
 
+    private void hold(int slot, @Nullable Local local) {
+        Variable name = nameOf(local);
+        held[slot] = name == null ? null : local;
+        hasHistory |= name != null && name.history() != null;
+    }
+
+    /** Does it make no difference to a debugger which of them a slot holds? */
+    private static boolean agree(@Nullable Local a, @Nullable Local b) {
+        return a != null
+                && b != null
+                && a.variable != null
+                && a.variable == b.variable
+                && (a.variable.history() == null || a.original == b.original);
+    }
+
     private void enter(Chunk chunk, Step first, boolean fallsIn) {
-        @Nullable Variable[] agreed = arriving[first.index];
-        @Nullable Variable[] now = new Variable[names.length];
+        @Nullable Local[] agreed = arriving[first.index];
         boolean loops = chunk.isLoopHeader();
-        for (int slot = 0; slot < now.length; slot++) {
-            Variable name = names[slot];
-            boolean stays = (agreed == null ? fallsIn : agreed[slot] == name)
-                    && staleFrom[slot] == 0
-                    && isFaithful(name)
-                    && (!loops || (name != null && lastForeignStore[slot] < first.index && loopsHaveOneEntry()));
-            now[slot] = stays ? name : null;
+        for (int slot = 0; slot < held.length; slot++) {
+            Local local = held[slot];
+            boolean stays = local != null
+                    && (agreed == null ? fallsIn : agree(agreed[slot], local))
+                    && (!loops || (lastForeignStore[slot] < first.index && loopsHaveOneEntry()));
+            // A name may go on, but no new entry is spent on a value that is dead.
+            held[slot] = stays && names[slot] != null ? local : null;
         }
         for (Local local : chunk.liveIn) {
             int slot = local.slot();
-            Arrays.fill(now, slot, slot + local.type.size(), null);
-            now[slot] = nameOf(local);
+            Arrays.fill(held, slot, slot + local.type.size(), null);
+            hold(slot, local);
         }
-        for (int slot = 0; slot < now.length; slot++) {
+        for (int slot = 0; slot < held.length; slot++) {
+            Variable name = nameOf(held[slot]);
             // HotSpot takes a scope to include its end when it words a NullPointerException.
-            boolean misnames = first.kind == Step.Kind.LOAD && first.slot == slot && now[slot] != names[slot];
-            if (misnames && staleFrom[slot] == 0 && first.index > 1) {
-                staleFrom[slot] = first.index - 1;
+            if (first.kind == Step.Kind.LOAD && first.slot == slot && name != names[slot] && first.index > 1) {
+                rename(slot, null, first.index - 1);
             }
-            rename(slot, now[slot], first.index);
+            rename(slot, name, first.index);
         }
+        uncheckedFrom = first.index;
+    }
+
+    /** Where a debugger can stop, ends each name that is not the input's for the value, and resumes those that are. */
+    private void check(Step step) {
+        boolean isCall = step.kind == Step.Kind.INST && step.inst().op().isCall();
+        if (!isCall && !step.startsLine && (uncheckedFrom < 0 || step.line == Inst.NO_LINE)) {
+            return;
+        }
+        for (int slot = 0; slot < held.length; slot++) {
+            Local local = held[slot];
+            Variable name = local == null ? null : local.variable;
+            Variable.History history = name == null ? null : name.history();
+            if (local == null || name == null || history == null) {
+                continue;
+            }
+            if (local.original == null || !history.holds(name, local.original, step.line, isCall)) {
+                rename(slot, null, uncheckedFrom >= 0 && starts[slot] == uncheckedFrom ? uncheckedFrom : step.index);
+            } else if (step.position >= 0 && local.ranges.covers(step.position)) {
+                rename(slot, name, step.index);
+            }
+        }
+        uncheckedFrom = -1;
     }
 
     /** Otherwise a jump back may come from code that never had the name. */
@@ -185,32 +224,28 @@ final class VariableTable {
     private void visit(Step step) {
         int slot = step.slot;
         if (step.kind == Step.Kind.STORE || step.kind == Step.Kind.INCREMENT) {
-            Variable old = names[slot];
             // A slot that lowering clears has no name, since the input may have stored something else than null.
-            Variable name = step.local == null ? null : nameOf(step.local);
-            if (name != old) {
+            hold(slot, step.local);
+            Variable name = nameOf(step.local);
+            if (name != names[slot]) {
                 rename(slot, null, step.index);
                 rename(slot, name, step.index + 1);
             }
-            staleFrom[slot] = 0;
             if (step.type.size() == 2) {
-                rename(slot + 1, null, step.index);
+                overwrite(slot + 1, step);
             }
-            if (slot > 0 && isWide(names[slot - 1])) {
-                rename(slot - 1, null, step.index);
+            if (slot > 0 && isWide(nameOf(held[slot - 1]))) {
+                overwrite(slot - 1, step);
             }
-        } else if (step.kind == Step.Kind.LOAD && step.position < 0 && method.chunks.size() == 1) {
-            staleFrom[slot] = isFaithful(names[slot]) ? staleFrom[slot] : step.index + 1; // until the next load
-        } else if (step.kind == Step.Kind.LOAD
-                && step.position >= 0
-                && staleFrom[slot] == 0
-                && !step.local().ranges.covers(step.position)
-                && !isFaithful(names[slot])) {
-            staleFrom[slot] = step.index + 1;
         }
         for (Link link : step.links) {
             arrive(link.to.index);
         }
+    }
+
+    private void overwrite(int slot, Step step) {
+        held[slot] = null;
+        rename(slot, null, step.index);
     }
 
     private static boolean isWide(@Nullable Variable variable) {
@@ -219,13 +254,13 @@ final class VariableTable {
     }
 
     private void arrive(int target) {
-        @Nullable Variable[] agreed = arriving[target];
+        @Nullable Local[] agreed = arriving[target];
         if (agreed == null) {
-            arriving[target] = names.clone();
+            arriving[target] = held.clone();
             return;
         }
         for (int slot = 0; slot < agreed.length; slot++) {
-            agreed[slot] = agreed[slot] == names[slot] ? names[slot] : null;
+            agreed[slot] = agree(agreed[slot], held[slot]) ? held[slot] : null;
         }
     }
 
@@ -233,16 +268,14 @@ final class VariableTable {
         Variable old = names[slot];
         if (old != name) {
             // Whatever happens to a parameter, its name has to cover the first instruction.
-            int end =
-                    Math.max(staleFrom[slot] > 0 ? Math.min(staleFrom[slot], index) : index, starts[slot] == 0 ? 1 : 0);
+            int end = Math.max(index, starts[slot] == 0 ? 1 : 0);
             if (old != null && end > starts[slot]) {
                 scopes.add(new StackCode.Scope(old, slot, starts[slot], end));
             }
             names[slot] = name;
             // A local that covered the first instruction would be taken for a parameter.
-            starts[slot] = index == 0 && name != null && !name.isParameter() ? 1 : index;
+            starts[slot] = index == 0 && (old != null || name == null || !name.isParameter()) ? 1 : index;
         }
-        staleFrom[slot] = 0;
     }
 
     /** Some frameworks count the entries from {@code this}, so it stays if any parameter does. */

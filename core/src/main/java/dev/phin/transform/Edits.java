@@ -58,7 +58,7 @@ public final class Edits {
     /** Gives the place, the line, the catch edges, the name and the uses of an instruction to a new one. */
     public static Inst replace(Inst old, Inst replacement) {
         replacement.atLine(old.line()).moveBefore(Objects.requireNonNull(old.next()));
-        replacement.setVariable(old.variable());
+        replacement.nameLike(old);
         old.replaceWith(replacement);
         return replacement;
     }

@@ -204,10 +204,7 @@ public final class SsaRepair {
         List<Param> added = new ArrayList<>(merges.size());
         for (Source merge : merges) {
             Param param = merge.block.addParam(original.type());
-            param.setVariable(original.variable());
-            if (original.isAliased()) {
-                param.markAliased();
-            }
+            param.nameLike(original);
             merge.value = param;
             added.add(param);
         }

@@ -219,7 +219,7 @@ final class Algebra {
             return 0;
         }
         Inst replacement = Edits.insert(inst, op, inst.type(), operands);
-        replacement.setVariable(inst.variable());
+        replacement.nameLike(inst);
         become(inst, replacement);
         return saved;
     }

@@ -58,11 +58,12 @@ final class Comparison {
 
     void check(String title, byte[] before, List<Sample.Entry> entries, Configuration configuration)
             throws ReflectiveOperationException {
-        Execution expected = configuration.load(before, Watch.Variables.CONSTANT);
-        byte[] after = before;
-        try {
-            for (int round = 0; round < configuration.rounds(); round++) {
-                ClassResult result = configuration.optimize(after);
+        byte[] input = before;
+        for (int round = 0; round < configuration.rounds(); round++) {
+            Execution expected = configuration.load(input);
+            byte[] after = input;
+            try {
+                ClassResult result = configuration.optimize(input);
                 if (result.problem() != null) {
                     throw new IllegalStateException(result.problem());
                 }
@@ -70,14 +71,15 @@ final class Comparison {
                 if (round == 0) {
                     count(result);
                 }
+                Execution actual = configuration.load(after);
+                compare("<clinit>", expected.initialization(), actual.initialization());
+                for (Sample.Entry entry : entries) {
+                    compare(entry.name() + entry.descriptor(), expected.run(entry), actual.run(entry));
+                }
+            } catch (RuntimeException | LinkageError e) {
+                throw new Difference(title + "\n" + e, e, input, after);
             }
-            Execution actual = configuration.load(after, Watch.Variables.ALL);
-            compare("<clinit>", expected.initialization(), actual.initialization());
-            for (Sample.Entry entry : entries) {
-                compare(entry.name() + entry.descriptor(), expected.run(entry), actual.run(entry));
-            }
-        } catch (RuntimeException | LinkageError e) {
-            throw new Difference(title + "\n" + e, e, before, after);
+            input = after;
         }
     }
 

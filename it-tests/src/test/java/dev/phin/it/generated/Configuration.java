@@ -70,11 +70,9 @@ record Configuration(
     }
 
     /** The size preset promises nothing about lines and variables. */
-    Execution load(byte[] bytes, Watch.Variables shown) throws ReflectiveOperationException {
+    Execution load(byte[] bytes) throws ReflectiveOperationException {
         Execution plain = new Execution(bytes, !forSize); // this verifies the very bytes
-        return isWatched
-                ? new Execution(Watch.instrument(bytes, forSize ? Watch.Variables.NONE : shown), !forSize)
-                : plain;
+        return isWatched ? new Execution(Watch.instrument(bytes, !forSize), !forSize) : plain;
     }
 
     /** The same with one thing less. */

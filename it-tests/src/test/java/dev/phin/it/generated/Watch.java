@@ -9,7 +9,6 @@ import static org.objectweb.asm.Opcodes.IDIV;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.IREM;
-import static org.objectweb.asm.Opcodes.ISTORE;
 import static org.objectweb.asm.Opcodes.LDC;
 import static org.objectweb.asm.Opcodes.LDIV;
 import static org.objectweb.asm.Opcodes.LREM;
@@ -28,32 +27,26 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
-import org.objectweb.asm.tree.VarInsnNode;
 
 /** Makes a class tell the probe what another thread or a debugger could see of it. */
 final class Watch {
-    /** Which variables to show. Stores move, so only a variable that is assigned once has a value to insist on. */
-    enum Variables {
-        NONE,
-        CONSTANT,
-        ALL
-    }
+    /** The probe's methods at which the debugger stops. */
+    private static final Set<String> STOPS = Set.of("see", "call", "test", "mix");
 
     private Watch() {}
 
     /** Reports each access to a field, and with each value that is shown to the probe, the variables in scope. */
-    static byte[] instrument(byte[] bytes, Variables shown) {
+    static byte[] instrument(byte[] bytes, boolean withVariables) {
         ClassNode node = new ClassNode();
         new ClassReader(bytes).accept(node, ClassReader.SKIP_FRAMES);
         for (MethodNode method : node.methods) {
             if (!Fixtures.METHODS.contains(method.name + method.desc)) {
-                instrument(method, shown);
+                instrument(method, withVariables);
             }
         }
         ClassWriter writer = Fixtures.writer(node.version);
@@ -61,12 +54,12 @@ final class Watch {
         return writer.toByteArray();
     }
 
-    private static void instrument(MethodNode method, Variables shown) {
+    private static void instrument(MethodNode method, boolean withVariables) {
         narrowHandlers(method);
         Set<LocalVariableNode> inScope = new LinkedHashSet<>();
         for (AbstractInsnNode insn : method.instructions.toArray()) {
             MethodNode report = new MethodNode();
-            if (insn instanceof LabelNode && shown != Variables.NONE) {
+            if (insn instanceof LabelNode && withVariables) {
                 method.localVariables.stream()
                         .filter(variable -> variable.start == insn)
                         .forEach(inScope::add);
@@ -77,9 +70,9 @@ final class Watch {
                 report.visitMethodInsn(
                         INVOKESTATIC, Names.PROBE, reads ? "read" : "wrote", "(Ljava/lang/String;)V", false);
                 method.instructions.insert(insn, report.instructions);
-            } else if (insn instanceof MethodInsnNode call && call.name.equals("see")) {
+            } else if (insn instanceof MethodInsnNode call && STOPS.contains(call.name)) {
                 for (LocalVariableNode variable : inScope) {
-                    if (!variable.name.equals("this") && (shown == Variables.ALL || !isReassigned(variable))) {
+                    if (!variable.name.equals("this")) {
                         show(variable, report);
                     }
                 }
@@ -117,18 +110,6 @@ final class Watch {
                 || (opcode >= IALOAD && opcode <= SALOAD)
                 || (opcode >= IASTORE && opcode <= SASTORE)
                 || List.of(LDC, IDIV, LDIV, IREM, LREM).contains(opcode);
-    }
-
-    private static boolean isReassigned(LocalVariableNode variable) {
-        for (AbstractInsnNode insn = variable.start; insn != variable.end; insn = insn.getNext()) {
-            if ((insn instanceof IincInsnNode increment && increment.var == variable.index)
-                    || (insn instanceof VarInsnNode access
-                            && access.var == variable.index
-                            && access.getOpcode() >= ISTORE)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private static void show(LocalVariableNode variable, MethodVisitor code) {

@@ -1,0 +1,99 @@
+package dev.phin.lift;
+
+import dev.phin.ir.Param;
+import dev.phin.ir.Value;
+import dev.phin.ir.Variable;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a debugger would see in the slots on each line of the input. SSA forgets that, since it has no stores. */
+final class Sightings implements Variable.History {
+    private record Sighting(
+            int index,
+            boolean isCall,
+            Frame slots,
+            int count,
+            @Nullable Sighting previous) {}
+
+    /** A line with more has too many values to tell which is right. */
+    private static final int MAX_PER_LINE = 64;
+
+    private final Variables variables;
+    private final boolean wanted;
+    private final Map<Integer, Sighting> byLine = new HashMap<>();
+
+    /** For each phi its first argument, which is what the phi comes to if it turns out to be trivial. */
+    private final Map<Value, Value> trivial = new IdentityHashMap<>(4);
+
+    Sightings(Variables variables) {
+        this.variables = variables;
+        wanted = variables.attach(this);
+    }
+
+    boolean areWanted() {
+        return wanted;
+    }
+
+    void add(int line, int index, boolean isCall, Frame slots) {
+        Sighting last = byLine.get(line);
+        if (last == null) {
+            byLine.put(line, new Sighting(index, isCall, slots, 1, null));
+        } else if (last.count <= MAX_PER_LINE && (last.slots != slots || (isCall && !last.isCall))) {
+            byLine.put(line, new Sighting(index, isCall, slots, last.count + 1, last));
+        }
+    }
+
+    void addPhi(Param phi, Value firstArgument) {
+        if (wanted) {
+            trivial.put(phi, firstArgument);
+        }
+    }
+
+    /** To be called when the trivial phis, and no others, have been removed. */
+    void forgetRemainingPhis() {
+        for (Iterator<Value> phis = trivial.keySet().iterator(); phis.hasNext(); ) {
+            Param phi = (Param) phis.next();
+            List<Param> params = phi.block().params();
+            if (phi.index() < params.size() && params.get(phi.index()) == phi) {
+                phis.remove();
+            }
+        }
+    }
+
+    @Override
+    public boolean holds(Variable variable, Value value, int line, boolean atCalls) {
+        Sighting last = byLine.get(line);
+        if (last == null || last.count > MAX_PER_LINE) {
+            return false;
+        }
+        int slot = variable.slot();
+        boolean found = false;
+        for (Sighting sighting = last; sighting != null; sighting = sighting.previous) {
+            Value seen = sighting.slots.cells[slot];
+            boolean inScope = variables.at(slot, sighting.index) == variable;
+            if (seen != null && resolve(seen).sameAs(value) && (inScope || !variable.isParameter())) {
+                found = true;
+            } else if (atCalls && sighting.isCall && (inScope || variable.isParameter())) {
+                return false;
+            }
+        }
+        return found;
+    }
+
+    private Value resolve(Value value) {
+        Value resolved = value;
+        int hops = 0;
+        for (Value next = trivial.get(value); next != null; next = trivial.get(next)) {
+            resolved = next;
+            hops++;
+        }
+        if (hops > 1) {
+            trivial.put(value, resolved);
+        }
+        return resolved;
+    }
+}
