@@ -32,6 +32,9 @@ final class Ranges {
     }
 
     boolean overlaps(Ranges other) {
+        if (size == 2 && other.size == 2) {
+            return bounds[0] < other.bounds[1] && other.bounds[0] < bounds[1];
+        }
         if (other.size > size) {
             return other.overlaps(this);
         }
@@ -50,6 +53,10 @@ final class Ranges {
     }
 
     void add(int from, int to) {
+        if (size > 0 && bounds[size - 2] <= from && from <= bounds[size - 1]) {
+            bounds[size - 1] = Math.max(bounds[size - 1], to);
+            return;
+        }
         int first = firstEndingAfter(from - 1);
         int last = first;
         int low = from;

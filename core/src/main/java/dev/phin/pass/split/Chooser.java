@@ -49,6 +49,7 @@ final class Chooser {
     private final double totalWork;
     private final boolean hadCarriers;
     private double totalBytes;
+    private int followed;
     private double traffic;
     private boolean hasCarriers;
     private boolean fallsShort;
@@ -63,6 +64,7 @@ final class Chooser {
         hasCarriers = hadCarriers;
         for (Block block : sequence.blocks) {
             totalBytes += sequence.bytes[block.id()];
+            followed += block.predecessors().size() * (1 + block.params().size());
             Obstacle pin = survey.pinning(block);
             if (pin != null) {
                 unavailable.set(sequence.position[block.id()]);
@@ -142,7 +144,9 @@ final class Chooser {
 
     /** In a large function only the most promising start of each stretch is tried, which keeps the time linear. */
     private void offerStarts() {
-        double stretch = Math.min(totalBytes / STARTS_PER_FUNCTION, (double) wish.cap() / STARTS_PER_HELPER);
+        // Edges and their arguments take time to follow, but have no bytes.
+        double spacing = Math.max(totalBytes, (double) followed * followed / totalBytes) / STARTS_PER_FUNCTION;
+        double stretch = Math.min(spacing, (double) wish.cap() / STARTS_PER_HELPER);
         int best = -1;
         double bytes = 0;
         for (int position = 0; position < sequence.blocks.size(); position++) {
@@ -164,7 +168,7 @@ final class Chooser {
 
     private double startCost(int position) {
         Block block = sequence.blocks.get(position);
-        int live = survey.liveness().liveIn(block).size() + block.params().size();
+        int live = survey.liveness().countIn(block) + block.params().size();
         // The start of a case or of an arm, where no other part of the sequence runs into it.
         boolean isFresh = true;
         for (Edge edge : block.predecessors()) {

@@ -124,11 +124,7 @@ final class Sequence {
     int mostLivePrimitives() {
         int most = 0;
         for (Block block : blocks) {
-            int live = block.params().size();
-            for (Value value : survey.liveness().liveIn(block)) {
-                live += value.type().isPrimitive() ? 1 : 0;
-            }
-            most = Math.max(most, live);
+            most = Math.max(most, block.params().size() + survey.liveness().primitivesIn(block));
         }
         return most;
     }

@@ -11,8 +11,7 @@ import dev.phin.ir.Type;
 import dev.phin.ir.Value;
 import dev.phin.transform.extract.Obstacle;
 import dev.phin.transform.extract.Survey;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -33,13 +32,15 @@ final class Window {
     private final int[] isMerged;
     private final @Nullable Value[] firstArgument;
     private final int[] isTarget;
-    private final int[] edgesTo;
+    /** How many throwers lead there, counted from the first until one does not. */
+    private final int[] throwersTo;
     private final int[] mergedAt;
     private final int[] mergedNonIntsAt;
     private final int[] mergedReferencesAt;
     private final int[] entriesAt;
 
-    private final List<Block> targets = new ArrayList<>();
+    /** Of the blocks outside that it leads to: how many there are with each number of merged parameters. */
+    private final int[] targetsMerging;
     private int start;
     private int end;
     private Locks.Held held;
@@ -52,6 +53,20 @@ final class Window {
     private int sideEntries;
     private int catchEntries;
     private int throwers;
+
+    // Sums over the blocks outside that it leads to.
+    private int targets;
+    private int landings;
+    /** The landings that need no exit, because they can cover the call. */
+    private int landingsAround;
+
+    private int targetsUnderOtherLocks;
+    private int merged;
+    private int mergedNonInts;
+    private int mergedReferences;
+    /** No target has more merged parameters. */
+    private int mostMerged;
+
     private @Nullable Value returned;
     private boolean returns;
     private boolean returnsDiffer;
@@ -83,17 +98,20 @@ final class Window {
         isMerged = new int[values];
         firstArgument = new Value[values];
         isTarget = new int[blocks];
-        edgesTo = new int[blocks];
+        throwersTo = new int[blocks];
         mergedAt = new int[blocks];
         mergedNonIntsAt = new int[blocks];
         mergedReferencesAt = new int[blocks];
         entriesAt = new int[blocks];
+        targetsMerging = new int[values + 1];
         held = survey.locks().held(sequence.blocks.get(0));
     }
 
     void restart(int position) {
         stamp++;
-        targets.clear();
+        Arrays.fill(targetsMerging, 0, mostMerged + 1, 0);
+        targets = landings = landingsAround = targetsUnderOtherLocks = 0;
+        merged = mergedNonInts = mergedReferences = mostMerged = 0;
         start = position;
         end = position;
         held = survey.locks().held(sequence.blocks.get(position));
@@ -111,6 +129,9 @@ final class Window {
         if (survey.locks().fewest(block) < held.depth()) {
             obstacle = Obstacle.LOCKS;
         }
+        if (isTarget[block.id()] == stamp) {
+            countTarget(block, -1);
+        }
         enter(block);
         for (Inst inst = block.first(); inst != null; inst = inst.next()) {
             if (inst.op() == Op.RETURN) {
@@ -121,7 +142,10 @@ final class Window {
             }
             define(inst);
         }
-        throwers += block.catches().isEmpty() ? 0 : 1;
+        if (!block.catches().isEmpty()) {
+            throwers++;
+            landingsAround = 0;
+        }
         for (int i = 0; i < block.successorCount(); i++) {
             follow(block.successor(i));
         }
@@ -129,38 +153,22 @@ final class Window {
 
     /** Estimates the call, unless the stretch cannot be a region as it stands. */
     boolean price() {
-        if (catchEntries > 0 || confinedOutputs > 0) {
+        if (catchEntries > 0 || confinedOutputs > 0 || targetsUnderOtherLocks > 0) {
             return false;
         }
-        int exits = returns ? 1 : 0;
-        boolean returnsValue = returns && returned != null && (returnsDiffer || isInside(returned));
-        int results = outputs + (returnsValue ? 1 : 0);
-        int mostAtOneExit = returnsValue ? 1 : 0;
-        int nonInts = nonIntOutputs
-                + (returnsValue && returned != null && !returned.type().equals(Type.INT) ? 1 : 0);
-        int references = referenceOutputs;
-        int kept = 0;
-        for (int i = 0; i < targets.size(); i++) {
-            Block target = targets.get(i);
-            if (contains(target)) {
-                continue;
-            }
-            targets.set(kept++, target);
-            if (survey.locks().held(target) != held) {
-                targets.subList(kept, i + 1).clear();
-                return false;
-            }
-            int id = target.id();
-            int exception = target.isLanding() ? 1 : 0;
-            if (exception == 0 || mergedAt[id] > 0 || edgesTo[id] < throwers) {
-                exits++;
-                results += mergedAt[id] + exception;
-                nonInts += mergedNonIntsAt[id] + exception;
-                references += mergedReferencesAt[id] + exception;
-                mostAtOneExit = Math.max(mostAtOneExit, mergedAt[id]);
-            }
+        while (mostMerged > 0 && targetsMerging[mostMerged] == 0) {
+            mostMerged--;
         }
-        targets.subList(kept, targets.size()).clear();
+        int exits = targets - landingsAround + (returns ? 1 : 0);
+        int exceptions = landings - landingsAround;
+        boolean returnsValue = returns && returned != null && (returnsDiffer || isInside(returned));
+        int results = outputs + merged + exceptions + (returnsValue ? 1 : 0);
+        int mostAtOneExit = Math.max(mostMerged, returnsValue ? 1 : 0);
+        int nonInts = nonIntOutputs
+                + mergedNonInts
+                + exceptions
+                + (returnsValue && returned != null && !returned.type().equals(Type.INT) ? 1 : 0);
+        int references = referenceOutputs + mergedReferences + exceptions;
         boolean isPacked = nonInts == 0 && (exits > 1 ? results > 0 && outputs + mostAtOneExit <= 1 : results == 2);
         boolean inCells = !isPacked && results > (exits > 1 ? 0 : 1);
         int spilled = Math.max(0, inputs - PARAMETERS);
@@ -226,10 +234,11 @@ final class Window {
         boolean isFirst = isTarget[id] != stamp;
         if (isFirst) {
             isTarget[id] = stamp;
-            edgesTo[id] = mergedAt[id] = mergedNonIntsAt[id] = mergedReferencesAt[id] = 0;
-            targets.add(target);
+            throwersTo[id] = mergedAt[id] = mergedNonIntsAt[id] = mergedReferencesAt[id] = 0;
+        } else {
+            countTarget(target, -1);
         }
-        edgesTo[id]++;
+        throwersTo[id] += throwersTo[id] == throwers - 1 ? 1 : 0;
         for (int i = 0; i < edge.argumentCount(); i++) {
             Param param = target.params().get(i);
             Value argument = edge.argument(i);
@@ -246,6 +255,23 @@ final class Window {
                 use(argument);
             }
         }
+        countTarget(target, 1);
+    }
+
+    /** Adds a block outside to the sums, or takes it off them. */
+    private void countTarget(Block target, int change) {
+        int id = target.id();
+        targetsUnderOtherLocks += survey.locks().held(target) == held ? 0 : change;
+        targets += change;
+        if (target.isLanding()) {
+            landings += change;
+            landingsAround += throwersTo[id] == throwers && mergedAt[id] == 0 ? change : 0;
+        }
+        merged += change * mergedAt[id];
+        mergedNonInts += change * mergedNonIntsAt[id];
+        mergedReferences += change * mergedReferencesAt[id];
+        targetsMerging[mergedAt[id]] += change;
+        mostMerged = Math.max(mostMerged, mergedAt[id]);
     }
 
     private void noteReturn(Inst inst) {

@@ -16,9 +16,8 @@ import dev.phin.ir.Value;
 import dev.phin.ir.Variable;
 import dev.phin.transform.Cfg;
 import dev.phin.transform.Cleanup;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
+import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -43,6 +42,9 @@ final class Residents {
     private final Function function;
     private final Carriers carriers;
     private final Map<Element, Integer> cellsUsed = new EnumMap<>(Element.class);
+
+    /** By value id: the parameters that have nothing left to do. */
+    private final BitSet housed = new BitSet();
 
     private Residents(Function function, Carriers carriers) {
         this.function = function;
@@ -91,6 +93,9 @@ final class Residents {
         List<Block> order = Order.reversePostorder(function);
         for (Map.Entry<Key, Map<Block, Param>> variable : variables.entrySet()) {
             residents.house(variable.getKey().type, variable.getValue(), order);
+        }
+        for (Block block : blocks) {
+            residents.removeHoused(block);
         }
         carriers.seal();
         Cleanup.run(function);
@@ -146,26 +151,42 @@ final class Residents {
                 }
                 use.set(load);
             }
-            param.block().removeParam(param);
+            housed.set(param.id());
         }
+    }
+
+    private void removeHoused(Block block) {
+        BitSet doomed = new BitSet();
+        for (Param param : block.params()) {
+            doomed.set(param.index(), housed.get(param.id()));
+        }
+        block.removeParams(doomed);
     }
 
     /** By block id: the value that the cell holds at the block's start. */
     private @Nullable Value[] contents(Map<Block, Param> params, Map<Block, Value> leaves, List<Block> order) {
         @Nullable Value[] atStart = new Value[function.blockLimit()];
         atStart[function.entry().id()] = UNKNOWN;
+        boolean[] merges = new boolean[atStart.length];
         for (Param param : params.values()) {
             atStart[param.block().id()] = param;
+            merges[param.block().id()] = true;
         }
-        Deque<Block> work = new ArrayDeque<>(order);
-        for (Block block = work.poll(); block != null; block = work.poll()) {
-            Value atEnd = leaves.getOrDefault(block, atStart[block.id()]);
-            for (int i = 0; atEnd != null && i < block.successorCount(); i++) {
-                Block next = block.successor(i).target();
-                Value known = atStart[next.id()];
-                if (known != UNKNOWN && !params.containsKey(next) && (known == null || !known.sameAs(atEnd))) {
-                    atStart[next.id()] = known == null ? atEnd : UNKNOWN;
-                    work.add(next);
+        @Nullable Value[] left = new Value[atStart.length];
+        leaves.forEach((block, value) -> left[block.id()] = value);
+        for (boolean again = true; again; ) {
+            again = false;
+            boolean[] isPast = new boolean[atStart.length];
+            for (Block block : order) {
+                isPast[block.id()] = true;
+                Value atEnd = left[block.id()] != null ? left[block.id()] : atStart[block.id()];
+                for (int i = 0; atEnd != null && i < block.successorCount(); i++) {
+                    int next = block.successor(i).target().id();
+                    Value known = atStart[next];
+                    if (known != UNKNOWN && !merges[next] && (known == null || !known.sameAs(atEnd))) {
+                        atStart[next] = known == null ? atEnd : UNKNOWN;
+                        again |= isPast[next];
+                    }
                 }
             }
         }
