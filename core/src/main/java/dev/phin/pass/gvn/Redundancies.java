@@ -66,7 +66,7 @@ final class Redundancies {
 
         @Override
         public int hashCode() {
-            int hash = inst.op().ordinal() + 31 * Objects.hashCode(inst.payload());
+            int hash = inst.op().ordinal() + 31 * Objects.hashCode(inst.payload()) + Objects.hashCode(memory);
             for (int i = 0; i < inst.operandCount(); i++) {
                 hash = 31 * hash + numberOf(inst.operand(i)).sameHash();
             }

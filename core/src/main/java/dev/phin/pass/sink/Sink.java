@@ -210,6 +210,9 @@ public final class Sink implements Pass {
             for (Edge edge : Edits.catchesOf(inst)) {
                 hash = hash * 31 + edge.target().id();
             }
+            for (int c = 0, end = tail.width(row); c < end; c++) {
+                hash = tail.columns().get(c).definedBy == row ? hash * 31 + c : hash;
+            }
             for (int c = tail.width(row), end = exact ? tail.width(row + 1) : 0; c < end; c++) {
                 Value value = tail.columns().get(c).value;
                 hash = hash * 31 + (value instanceof Inst ? 0 : value.sameHash());
