@@ -4,7 +4,9 @@ import dev.phin.ir.Inst;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -19,6 +21,8 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
 /** A method's instructions by index, with the line, frame and handlers of each. */
 final class Bytecode {
     private static final TryCatchBlockNode[] NO_HANDLERS = {};
+    /** Up to this depth an entry stays even behind one for the same class, so that its range need not be cut in two. */
+    private static final int SHALLOW = 16;
 
     final AbstractInsnNode[] insns;
     final int count;
@@ -123,8 +127,11 @@ final class Bytecode {
 
     private static TryCatchBlockNode[] reachable(List<TryCatchBlockNode> table, BitSet active) {
         List<TryCatchBlockNode> entries = new ArrayList<>();
+        Set<String> caught = active.cardinality() > SHALLOW ? new HashSet<>() : null;
         for (int i = active.nextSetBit(0); i >= 0; i = active.nextSetBit(i + 1)) {
-            entries.add(table.get(i));
+            if (caught == null || caught.add(table.get(i).type)) {
+                entries.add(table.get(i));
+            }
             if (table.get(i).type == null) {
                 break;
             }

@@ -32,7 +32,11 @@ final class EarlyStores {
     EarlyStores(Method method, LiveRanges liveRanges) {
         this.method = method;
         this.liveRanges = liveRanges;
-        budget = liveRanges.visits() + 40 * method.chunks.size() + 2000;
+        int moves = 0;
+        for (Local local : method.locals) {
+            moves += local.moves.size();
+        }
+        budget = liveRanges.visits() + 40 * method.chunks.size() + 8 * moves + 2000;
     }
 
     /** Tries the moves of literals, or else those of locals. */
