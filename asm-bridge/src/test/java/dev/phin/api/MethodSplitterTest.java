@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.phin.engine.UnsplittableException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -17,6 +18,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.CodeSizeEvaluator;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 class MethodSplitterTest {
@@ -44,6 +46,21 @@ class MethodSplitterTest {
 
         assertThat(sizes(bytes)).hasSizeGreaterThan(2).allMatch(size -> size <= 8000);
         assertThat(define(bytes).getMethod("run", int.class).invoke(null, 200)).isEqualTo(shape.expected(200));
+    }
+
+    @Test
+    void casesAreOneCallAwayFromTheirSwitch() {
+        Shape shape = new Shape(Shape.Kind.INTERPRETER, 950, 1);
+        ClassNode split = new ClassNode();
+
+        new ClassReader(write(0, out -> shape.generate(out, "Generated", Opcodes.V17))).accept(split, 0);
+
+        assertThat(split.methods)
+                .hasSizeGreaterThan(10)
+                .filteredOn(method -> Arrays.stream(method.instructions.toArray())
+                        .anyMatch(insn -> insn instanceof MethodInsnNode call && call.name.contains("$phin$")))
+                .extracting(method -> method.name)
+                .containsExactly("run");
     }
 
     @Test

@@ -28,11 +28,16 @@ final class Chooser {
     private static final double STANDING_CALLS = 0.5;
     /** A function that is called often would allocate as often, so a first carrier has to be much the better choice. */
     private static final double CARRIER_PENALTY = 32;
+    /** A third dispatch in a row is one more jump that the processor may fail to predict. */
+    private static final double FORWARDING_PENALTY = 16;
     /** The share of the function's time that one optional call may add. */
     private static final double CHEAP = 0.1;
 
     /** C2 stops inlining once a method and its inlined callees reach 8,000 bytes, so pieces should leave it room. */
     static final int PIECE = 3000;
+
+    /** A group of cases runs only a few bytes in a call, so a small one with a short table and prologue is faster. */
+    static final int GROUP = PIECE / 2;
 
     private static final int MAX_REJECTIONS = 8;
     private static final int STARTS_PER_FUNCTION = 1024;
@@ -219,12 +224,12 @@ final class Chooser {
         double calls = Math.max(0, window.timesEntered);
         boolean wanted = switch (wish.scope()) {
             case ANY -> true;
-            case CHEAP -> !allocates && calls * window.callTime <= CHEAP * totalWork;
+            case CHEAP -> !allocates && !window.forwards() && calls * window.callTime <= CHEAP * totalWork;
             case LOOPS -> window.holdsLoop && sequence.startsOutermostLoop(start) && calls < 2;
         };
-        double bulk = Math.max(1, (double) window.helperBytes / PIECE);
-        double cost = (calls + STANDING_CALLS) * window.callTime * bulk * bulk * (allocates ? CARRIER_PENALTY : 1);
-        return wanted ? gain / cost : 0;
+        double bulk = Math.max(1, (double) window.helperBytes / (window.switches() ? GROUP : PIECE));
+        double penalty = (allocates ? CARRIER_PENALTY : 1) * (window.forwards() ? FORWARDING_PENALTY : 1);
+        return wanted ? gain / ((calls + STANDING_CALLS) * window.callTime * bulk * bulk * penalty) : 0;
     }
 
     /** Tries the same start with ever earlier ends. */

@@ -58,12 +58,13 @@ final class Splitter {
             return 0;
         }
         int piece = Math.min(Chooser.PIECE, limit * 7 / 8);
+        int worthwhile = Math.min(piece, Chooser.GROUP) / 6;
         int large = limit * 7 / 8;
         if (function.isClassInitializer() && size > limit) {
             shrink(new Wish(0, large, LEAST_GAIN, Wish.Scope.LOOPS));
         }
         if (size > required()) {
-            shrink(new Wish(limit, large, Math.max(LEAST_GAIN, piece / 6), Wish.Scope.ANY));
+            shrink(new Wish(limit, large, Math.max(LEAST_GAIN, worthwhile), Wish.Scope.ANY));
             shrink(new Wish(required(), large, Math.max(LEAST_GAIN, piece / 24), Wish.Scope.ANY));
             shrink(new Wish(required(), large, Math.max(LEAST_GAIN, piece / 200), Wish.Scope.ANY));
         }
@@ -72,7 +73,7 @@ final class Splitter {
             shrink(new Wish(Math.max(required(), cap), cap, LEAST_GAIN, Wish.Scope.ANY));
         }
         if (size <= limit && !function.isClassInitializer() && function.origin() == null && !policy.forSize()) {
-            shrink(new Wish(ROOMY_ROOT, piece, piece / 6, Wish.Scope.CHEAP));
+            shrink(new Wish(ROOMY_ROOT, piece, worthwhile, Wish.Scope.CHEAP));
         }
         extractor.finish();
         return helpers.size() + splitFurther(fitting);

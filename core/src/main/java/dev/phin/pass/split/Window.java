@@ -9,6 +9,7 @@ import dev.phin.ir.Op;
 import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
+import dev.phin.transform.extract.Helpers;
 import dev.phin.transform.extract.Obstacle;
 import dev.phin.transform.extract.Survey;
 import java.util.Arrays;
@@ -74,6 +75,7 @@ final class Window {
     double bytes;
     double timesEntered;
     boolean holdsLoop;
+    private boolean callsHelper;
 
     /** Why it cannot grow any further. */
     @Nullable
@@ -117,7 +119,7 @@ final class Window {
         held = survey.locks().held(sequence.blocks.get(position));
         inputs = outputs = nonIntOutputs = referenceOutputs = confinedOutputs = 0;
         starts = sideEntries = catchEntries = throwers = 0;
-        returns = returnsDiffer = holdsLoop = false;
+        returns = returnsDiffer = holdsLoop = callsHelper = false;
         bytes = timesEntered = 0;
         obstacle = null;
     }
@@ -141,6 +143,7 @@ final class Window {
                 use(inst.operand(i));
             }
             define(inst);
+            callsHelper |= Helpers.isCalledBy(inst);
         }
         if (!block.catches().isEmpty()) {
             throwers++;
@@ -149,6 +152,16 @@ final class Window {
         for (int i = 0; i < block.successorCount(); i++) {
             follow(block.successor(i));
         }
+    }
+
+    /** Is it entered in several places, so that its helper has to switch again? */
+    boolean switches() {
+        return starts > 1;
+    }
+
+    /** Would its helper switch only to call the next one? */
+    boolean forwards() {
+        return switches() && callsHelper;
     }
 
     /** Estimates the call, unless the stretch cannot be a region as it stands. */

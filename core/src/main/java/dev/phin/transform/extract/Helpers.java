@@ -3,6 +3,8 @@ package dev.phin.transform.extract;
 import dev.phin.ir.Access;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
+import dev.phin.ir.Inst;
+import dev.phin.ir.Member;
 import dev.phin.ir.Type;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,6 +31,11 @@ public final class Helpers {
         for (Function function : owner.functions()) {
             names.add(function.name());
         }
+    }
+
+    /** Is it a call of some helper? */
+    public static boolean isCalledBy(Inst inst) {
+        return inst.payload() instanceof Member member && member.name().contains(MARK);
     }
 
     /** May a helper's descriptor have this type? Reflection would fail on a class that is missing. */
