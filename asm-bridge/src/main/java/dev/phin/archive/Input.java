@@ -60,6 +60,11 @@ public final class Input implements Closeable {
         return extension.equals("jar") || extension.equals("war") || extension.equals("ear");
     }
 
+    /** Whether a file of this name is an archive or a class. */
+    public static boolean isCodeName(String name) {
+        return isArchiveName(name) || name.endsWith(ClassNames.SUFFIX);
+    }
+
     private Container open(Path path) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
         if (attributes.isDirectory()) {
@@ -87,7 +92,7 @@ public final class Input implements Closeable {
                 }
             } else if (entry instanceof FileEntry file
                     && file.attributes.isSymbolicLink()
-                    && (archive || entry.name().endsWith(ClassNames.SUFFIX) || Files.isDirectory(file.path))) {
+                    && (isCodeName(entry.name()) || Files.isDirectory(file.path))) {
                 warnings.add(entry.location() + ": a symbolic link, which is not followed");
             }
         }

@@ -25,8 +25,15 @@ final class ArgFiles {
         for (String argument : arguments) {
             options &= !argument.equals("--");
             if (options && argument.length() > 1 && argument.startsWith("@")) {
-                for (String line : TextFiles.read(argument.substring(1)).split("\\R", -1)) {
+                String file = argument.substring(1);
+                int known = args.size();
+                for (String line : TextFiles.read(file).split("\\R", -1)) {
                     addLine(line.replaceAll("^\\h+|\\h+$", ""), args);
+                }
+                for (String added : args.subList(known, args.size())) {
+                    if (added.indexOf('\ufffd') >= 0) {
+                        throw new IOException(file + ": " + added + " is not in UTF-8; save the file as that");
+                    }
                 }
             } else {
                 args.add(argument);

@@ -29,7 +29,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -89,9 +88,12 @@ final class BisectCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Options options = engine.optimizer(engine.builder().stripSignatures(stripSignatures))
                 .options();
+        terminal.checkOutputName(output);
         if (output != null && Staging.resolve(output).equals(Staging.resolve(input))) {
-            throw new ParameterException(
-                    engine.command.commandLine(), "trials cannot replace IN; give -o another path");
+            throw terminal.misuse("trials cannot replace IN; give -o another path");
+        }
+        if (timeout != null && timeout < 1) {
+            throw terminal.misuse("the timeout must be at least 1, not " + timeout);
         }
         try (Staging staging = new Staging()) {
             Path folder = Files.createDirectory(staging.pathIn(Path.of(System.getProperty("java.io.tmpdir"))));

@@ -3,7 +3,6 @@ package dev.phin.cli;
 import dev.phin.api.Inspector;
 import dev.phin.api.MethodPattern;
 import dev.phin.api.Text;
-import dev.phin.archive.Staging;
 import dev.phin.cli.view.MethodPage;
 import dev.phin.engine.Settings;
 import dev.phin.inspect.Specimen;
@@ -11,7 +10,6 @@ import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 import dev.phin.ir.text.Names;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +56,7 @@ final class IrCommand implements Callable<Integer> {
             names = "--html",
             order = 1,
             paramLabel = "FILE",
-            description = "Write a page that shows one method after each pass.")
+            description = "Write a page that shows one method after each pass; - is standard output.")
     @Nullable
     Path html;
 
@@ -76,7 +74,7 @@ final class IrCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (html != null) {
-            ReportOption.checkSpares(html, List.of(input), "the page; give --html a name such as method.html");
+            new Destination(html).checkSpares(List.of(input), "the page; give --html a name such as method.html");
         }
         MethodPattern pattern = new MethodPattern(method);
         try (Inspector inspector = new Inspector(view.optimizer(engine, "--html"), List.of(input))) {
@@ -106,7 +104,7 @@ final class IrCommand implements Callable<Integer> {
                 List<String> near = Suggestions.nearest(method, classes);
                 list(input + " has no method with code that matches " + method + (near.isEmpty() ? "" : "; try"), near);
             } else if (html != null) {
-                writePage(html, matches, inspector.settings());
+                writePage(new Destination(html), matches, inspector.settings());
             }
         }
         return view.exitCode();
@@ -118,7 +116,7 @@ final class IrCommand implements Callable<Integer> {
                 .toList();
     }
 
-    private void writePage(Path file, List<Match> matches, Settings settings) throws IOException {
+    private void writePage(Destination destination, List<Match> matches, Settings settings) throws IOException {
         List<String> names = matches.stream()
                 .map(Match::function)
                 .map(it -> MethodPattern.spell(it.owner().name(), it.name(), it.descriptor()))
@@ -131,9 +129,9 @@ final class IrCommand implements Callable<Integer> {
         Match match = matches.get(0);
         MethodPage page = new MethodPage(match.specimen(), match.function(), settings);
         view.transform(match.function().owner(), settings, page.observer(), terminal);
-        Staging.replace(file, page.render().getBytes(StandardCharsets.UTF_8));
-        if (!terminal.quiet) {
-            terminal.err().println("Wrote " + Text.printable(file.toString()));
+        destination.write(page.render(), terminal.out());
+        if (!terminal.quiet && !destination.isStandardOutput()) {
+            terminal.err().println("Wrote " + Text.printable(destination.file().toString()));
         }
     }
 

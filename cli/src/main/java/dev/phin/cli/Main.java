@@ -41,7 +41,8 @@ public final class Main implements CommandLine.IExecutionExceptionHandler, Comma
             new Subcommand("opt", OptCommand.class),
             new Subcommand("passes", PassesCommand.class),
             new Subcommand("bisect", BisectCommand.class),
-            new Subcommand("generate-completion", AutoComplete.GenerateCompletion.class));
+            new Subcommand("generate-completion", AutoComplete.GenerateCompletion.class),
+            new Subcommand("help", CommandLine.HelpCommand.class));
 
     @Option(
             names = {"-h", "--help"},
@@ -101,7 +102,8 @@ public final class Main implements CommandLine.IExecutionExceptionHandler, Comma
     /** Reflecting on a command takes time, so only help, completion and mistakes pay for all of them. */
     private static List<Subcommand> subcommandsFor(List<String> args) {
         for (Subcommand subcommand : SUBCOMMANDS) {
-            if (args.indexOf(subcommand.name) == 0 && subcommand.type != AutoComplete.GenerateCompletion.class) {
+            boolean isOwn = subcommand.type.getPackageName().equals(Main.class.getPackageName());
+            if (args.indexOf(subcommand.name) == 0 && isOwn) {
                 return List.of(subcommand);
             }
         }

@@ -59,6 +59,7 @@ final class OptCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        terminal.checkOutputName(output);
         try (Inspector inspector = new Inspector(view.optimizer(engine, "--output"), List.of())) {
             Names names = new Names();
             List<ClassUnit> units = read(names, inspector);
@@ -84,7 +85,7 @@ final class OptCommand implements Callable<Integer> {
             }
             return units;
         } catch (SyntaxException e) {
-            boolean code = Input.isArchiveName(name) || name.endsWith(".class");
+            boolean code = Input.isCodeName(name);
             throw new IOException(
                     name + ":"
                             + (code

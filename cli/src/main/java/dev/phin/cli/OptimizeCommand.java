@@ -19,7 +19,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -31,7 +30,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  phin optimize app.jar                        write app-optimized.jar",
             "  phin optimize app.jar -o app.jar -cp 'lib/*'",
-            "  phin optimize lib/*.jar -o optimized-lib",
+            "  phin optimize lib/*.jar -o optimized-lib/",
             "  phin optimize app.war --preset size --exclude 'bcprov-*.jar'",
             "  phin optimize build/classes --dry-run --report -"
         })
@@ -78,11 +77,10 @@ final class OptimizeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (output != null && (inPlace || output.isEmpty() || output.equals("-"))) {
-            throw new ParameterException(
-                    terminal.command.commandLine(),
-                    inPlace ? "give either --output or --in-place" : "--output needs the name of a file or directory");
+        if (output != null && inPlace) {
+            throw terminal.misuse("give either --output or --in-place");
         }
+        terminal.checkOutputName(output);
         Optimizer optimizer = engine.optimizer(
                 engine.builder().dryRun(dryRun).stripSignatures(stripSignatures).selfCheck(selfCheck));
         List<Job> jobs = new ArrayList<>();

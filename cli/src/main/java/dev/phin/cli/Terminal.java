@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** The options that say how much to print, and the printing. Results go to standard output, and the rest to error. */
@@ -44,6 +46,18 @@ final class Terminal {
 
     PrintWriter err() {
         return command.commandLine().getErr();
+    }
+
+    /** A mistake in the command line. */
+    ParameterException misuse(String problem) {
+        return new ParameterException(command.commandLine(), problem);
+    }
+
+    /** Code goes only to files, and {@code -o -} should not make one of that name. */
+    void checkOutputName(@Nullable Object output) {
+        if (output != null && (output.toString().isEmpty() || output.toString().equals("-"))) {
+            throw misuse("--output needs the name of a file or directory");
+        }
     }
 
     /** Whether standard output may carry colours. */

@@ -42,6 +42,12 @@ class ArgFilesTest {
     }
 
     @Test
+    void refusesAnotherEncodingOnlyWhereItMatters() throws IOException {
+        assertThat(expand("# José\nin.jar", "ISO-8859-1")).containsExactly("in.jar");
+        assertThatThrownBy(() -> expand("-o é.jar", "ISO-8859-1")).hasMessageContaining(".jar is not in UTF-8");
+    }
+
+    @Test
     void keepsSpacesInAFileOrAValue() throws IOException {
         Path jar = Files.createFile(folder.resolve("it's my.jar"));
         assertThat(expand(jar + "\n--output=a b.jar\n--jdk=\"c d\"\n--preset=size -q", "UTF-8"))

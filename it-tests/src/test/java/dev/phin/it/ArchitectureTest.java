@@ -9,6 +9,9 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -93,6 +96,14 @@ class ArchitectureTest {
                 .resideInAnyPackage("dev.phin.api..", "dev.phin.engine..", "dev.phin.lift..", "dev.phin.lower..")
                 .allowEmptyShould(true)
                 .check(PHIN);
+    }
+
+    @Test
+    void theDocsNameEveryPackage() throws IOException {
+        String page = Files.readString(Path.of("../docs/architecture.md"));
+        for (JavaClass type : PHIN) {
+            assertThat(page).contains('`' + type.getPackageName().substring("dev.phin.".length()) + '`');
+        }
     }
 
     @Test

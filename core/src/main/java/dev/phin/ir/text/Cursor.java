@@ -148,6 +148,9 @@ final class Cursor {
             if (atLineEnd()) {
                 throw error(start, "this string does not end on its line");
             }
+            if (peek() == '\ufffd') {
+                throw error(at, "this character is not in UTF-8; save the file as that, or write \\uXXXX");
+            }
             value.append(peek() == '\\' ? escape() : peek());
         }
         advanceTo(at + 1);

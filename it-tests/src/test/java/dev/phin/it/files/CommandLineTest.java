@@ -15,6 +15,7 @@ import dev.phin.archive.ClassPath;
 import dev.phin.it.files.Samples.Jar;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -142,6 +143,35 @@ class CommandLineTest {
     }
 
     @Test
+    void aFolderIsRefusedAsTheReportBeforeAnythingIsWritten() throws IOException {
+        phin("optimize", jar, "--report", folder).failsWith(folder.toString(), "no place for the report");
+        assertThat(tree(folder)).containsExactly("app.jar");
+    }
+
+    @Test
+    void aDashIsNeverTheNameOfAFile() {
+        assertThat(phin("ir", "java.base", "Object#toString", "--html", "-")
+                        .succeeds()
+                        .out())
+                .startsWith("<!doctype html>");
+        assertThat(phin("opt", jar, "-o", "-").err()).contains("--output needs the name of a file");
+        assertThat(phin("bisect", jar, "-o", "-", "--", "true").err()).contains("--output needs the name of a file");
+    }
+
+    @Test
+    void bisectNeedsTimeForItsCommand() {
+        assertThat(phin("bisect", jar, "--timeout", "0", "--", "true").err()).contains("timeout must be at least 1");
+    }
+
+    @Test
+    void textInAnotherEncodingIsNotMisread() throws IOException {
+        Path text = folder.resolve("f.ir");
+        Files.writeString(
+                text, "; José\nstatic f()Ljava/lang/String; {\nb0:\nreturn \"é\"\n}", StandardCharsets.ISO_8859_1);
+        phin("opt", text).failsWith(text + ":4:9", "not in UTF-8");
+    }
+
+    @Test
     void rejectsAFolderThatIsNoJdk() {
         phin("optimize", jar, "--jdk", folder).failsWith(folder.toString(), "not a JDK");
     }
@@ -151,6 +181,7 @@ class CommandLineTest {
         assertThat(phin().exit()).isEqualTo(2);
         assertThat(phin("optimise", jar).err()).contains("phin optimize");
         assertThat(phin("optimize", "--help").succeeds().out()).contains("Examples:", "--split-limit");
+        assertThat(phin("help", "check").succeeds().out()).startsWith("Usage: phin check");
         assertThat(phin("generate-completion").succeeds().out()).contains("_picocli_phin_optimize", "--self-check");
     }
 
