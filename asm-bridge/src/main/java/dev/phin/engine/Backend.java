@@ -19,10 +19,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Turns the functions of one class into verified methods. */
 public final class Backend {
+    private static final int MAX_METHODS = 65_535;
+
     private final ClassVerifier verifier;
     private final boolean forSize;
     private final Map<Member, Function> helpers = new HashMap<>();
@@ -64,6 +67,13 @@ public final class Backend {
             }
         }
         return needed;
+    }
+
+    /** Throws unless a class file can hold the helpers beside the methods that the class has. */
+    static void requireRoom(ClassNode node, List<Lowered> helpers) {
+        if (node.methods.size() + helpers.size() > MAX_METHODS) {
+            throw new UnsupportedException("its class has no room for more methods");
+        }
     }
 
     private @Nullable Function helperCalledBy(Inst inst) {

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -180,6 +181,7 @@ final class ClassRewrite {
         if (after > limit && !settings.selfCheck() && isBloated(before, after, helpers)) {
             return;
         }
+        Backend.requireRoom(node, helpers);
         candidate.helpers = helpers;
         candidate.outcome = before > limit && !candidate.helpers.isEmpty() ? Outcome.SPLIT : Outcome.REWRITTEN;
         node.methods.set(candidate.index, lowered.method());
@@ -215,7 +217,7 @@ final class ClassRewrite {
         byte[] output;
         int[] sizes = {};
         try {
-            ClassFile.Written written = file.write();
+            ClassFile.Written written = writeWhatFits();
             output = written.bytes();
             sizes = written.codeLengths();
         } catch (RuntimeException e) {
@@ -241,6 +243,25 @@ final class ClassRewrite {
             results.add(result(candidate, output == input ? null : sizes));
         }
         return new ClassResult(node.name, output, results, tally(context), null);
+    }
+
+    /** If the constant pool overflows, the methods with helpers give way first, and then all. */
+    private ClassFile.Written writeWhatFits() {
+        for (boolean onlyWithHelpers : new boolean[] {true, false}) {
+            try {
+                return file.write();
+            } catch (ClassTooLargeException e) {
+                node.methods.subList(node.methods.size() - added.size(), node.methods.size()).clear();
+                added.clear();
+                for (Candidate candidate : candidates) {
+                    if (candidate.isRewritten() && (!onlyWithHelpers || !candidate.helpers.isEmpty())) {
+                        node.methods.set(candidate.index, candidate.method);
+                        candidate.keep(Outcome.UNSUPPORTED, "the constant pool of its class is full");
+                    }
+                }
+            }
+        }
+        return file.write();
     }
 
     /** A class that the user has left out altogether keeps even its pool. */

@@ -74,6 +74,7 @@ public final class GeneratedClass {
             throw new IllegalStateException(left + " bytes cannot move, since " + context.noteOn(function));
         }
         List<Backend.Lowered> helpers = backend.verifyWithHelpers(root);
+        Backend.requireRoom(node, helpers);
         node.methods.set(index, dropUnwantedFrames(root.method()));
         for (Backend.Lowered helper : helpers) {
             node.methods.add(dropUnwantedFrames(helper.method()));

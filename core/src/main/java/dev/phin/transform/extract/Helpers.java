@@ -16,6 +16,9 @@ import java.util.Set;
 public final class Helpers {
     private static final String MARK = "$phin$";
 
+    /** A name has at most 65,535 bytes, and a character takes up to three. */
+    private static final int MAX_STEM = 20_000;
+
     private final ClassUnit owner;
     private final Passage passage;
     private final Set<String> names = new HashSet<>();
@@ -47,7 +50,8 @@ public final class Helpers {
     public Function declare(Function caller, boolean isStatic, String descriptor) {
         Function origin = Objects.requireNonNullElse(caller.origin(), caller);
         String name = origin.name();
-        String prefix = (name.charAt(0) == '<' ? name.substring(1, name.length() - 1) : name) + MARK;
+        String stem = name.charAt(0) == '<' ? name.substring(1, name.length() - 1) : name;
+        String prefix = stem.substring(0, Math.min(stem.length(), MAX_STEM)) + MARK;
         int number = nextNumbers.getOrDefault(prefix, 0);
         while (!names.add(prefix + number)) {
             number++;

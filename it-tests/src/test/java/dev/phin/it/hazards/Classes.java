@@ -7,6 +7,7 @@ import dev.phin.api.Options;
 import dev.phin.engine.Outcome;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -19,6 +20,12 @@ final class Classes {
         ClassNode node = new ClassNode();
         new ClassReader(bytes).accept(node, ClassReader.EXPAND_FRAMES);
         return node;
+    }
+
+    static byte[] write(ClassNode node, int flags) {
+        ClassWriter writer = new ClassWriter(flags);
+        node.accept(writer);
+        return writer.toByteArray();
     }
 
     static MethodNode method(ClassNode node, String name) {
