@@ -25,6 +25,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -94,8 +95,10 @@ class FaultsTest {
         return command;
     }
 
-    private Process startAndPause(Job job) throws IOException {
-        Process process = new ProcessBuilder(Run.forked("-ea", Halfway.class, job.input(), job.output())).start();
+    private Process startAndPause(Job job, String... prefix) throws IOException {
+        List<String> command = new ArrayList<>(List.of(prefix));
+        command.addAll(Run.forked("-ea", Halfway.class, job.input(), job.output()));
+        Process process = new ProcessBuilder(command).start();
         assertThat(process.inputReader(UTF_8).readLine()).isEqualTo("halfway");
         assertThat(tree(folder)).anyMatch(name -> name.contains(".phin-"));
         return process;
@@ -115,6 +118,16 @@ class FaultsTest {
                 .failsWith(job.output() + ": cannot write: File too large");
         assertThat(snapshot()).isEqualTo(before);
         assertNextRunWorks(job, before);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void noSpaceForTheReport() throws Exception {
+        Job job = create(Form.JAR_IN_PLACE);
+        Map<String, Integer> before = snapshot();
+        phin("optimize", job.input(), "--quiet", "--dry-run", "--report", "/dev/full")
+                .failsWith("/dev/full: cannot write", "space");
+        assertThat(snapshot()).isEqualTo(before);
     }
 
     @ParameterizedTest
@@ -140,10 +153,12 @@ class FaultsTest {
     void interrupted(Form form) throws Exception {
         Job job = create(form);
         Map<String, Integer> before = snapshot();
-        Process process = startAndPause(job);
-        // The JVM ends on this signal as it does on Ctrl-C, which a background job would ignore.
-        process.toHandle().destroy();
-        assertThat(process.waitFor()).isNotZero();
+        // A background job ignores Ctrl-C, and so would the JVM that it starts.
+        String[] listening = {"env", "--default-signal=INT"};
+        assumeTrue(Run.of(List.of(listening)).exit() == 0, "only GNU env resets a signal");
+        Process process = startAndPause(job, listening);
+        Run.of(List.of("sh", "-c", "kill -INT " + process.pid())).succeeds();
+        assertThat(process.waitFor()).isEqualTo(130);
         assertThat(snapshot()).isEqualTo(before);
         assertNextRunWorks(job, before);
     }

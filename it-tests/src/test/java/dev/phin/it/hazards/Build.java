@@ -89,7 +89,11 @@ enum Build {
     }
 
     MethodNode method(String owner, String name) throws IOException {
-        return Classes.method(Classes.read(Files.readAllBytes(folder().resolve("hazards/" + owner + ".class"))), name);
+        return Classes.method(Classes.read(bytes(owner)), name);
+    }
+
+    byte[] bytes(String name) throws IOException {
+        return Files.readAllBytes(folder().resolve("hazards/" + name + ".class"));
     }
 
     private static Path compile() throws IOException {

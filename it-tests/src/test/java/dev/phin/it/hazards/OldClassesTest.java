@@ -2,6 +2,7 @@ package dev.phin.it.hazards;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.objectweb.asm.Opcodes.ACC_ABSTRACT;
+import static org.objectweb.asm.Opcodes.ACC_FINAL;
 import static org.objectweb.asm.Opcodes.ACC_INTERFACE;
 import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
@@ -13,9 +14,9 @@ import static org.objectweb.asm.Opcodes.V11;
 import static org.objectweb.asm.Opcodes.V1_7;
 import static org.objectweb.asm.Opcodes.V1_8;
 
+import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
 import java.io.IOException;
-import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -39,16 +40,31 @@ class OldClassesTest {
 
     @Test
     void helpersOfAStrictMethodAreStrict() throws IOException {
-        ClassNode node = Classes.read(Files.readAllBytes(Build.ORIGINAL.folder().resolve("hazards/Carriers.class")));
+        ClassNode node = Classes.read(Build.ORIGINAL.bytes("Carriers"));
         node.version = V11;
         Classes.method(node, "recursive").access |= ACC_STRICT;
-        ClassWriter writer = new ClassWriter(0);
-        node.accept(writer);
 
-        assertThat(Classes.read(Classes.optimize(writer.toByteArray(), SPLITTING)).methods)
+        assertThat(Classes.read(Classes.optimize(Classes.write(node, 0), SPLITTING)).methods)
                 .filteredOn(method -> method.name.startsWith("recursive$phin$"))
                 .isNotEmpty()
                 .allMatch(helper -> (helper.access & ACC_STRICT) != 0);
+    }
+
+    /** Older Groovy does that. The field is then no constant, and the store may move to a helper. */
+    @Test
+    void aStaticFinalMayBeWrittenOutsideTheInitializer() throws IOException, ReflectiveOperationException {
+        ClassNode node = Classes.read(Build.ORIGINAL.bytes("Swapped"));
+        node.version = V1_8;
+        node.fields.forEach(field -> field.access |= ACC_FINAL);
+        node.fields.get(0).value = 1;
+        byte[] original = Classes.write(node, 0);
+        Object expected = Classes.load(original).getMethod("run").invoke(null);
+
+        for (Build build : Build.optimized()) {
+            byte[] optimized = new Optimizer(build.options).optimize(original).bytes();
+            assertThat(optimized).as(build.name()).isNotEqualTo(original);
+            assertThat(Classes.load(optimized).getMethod("run").invoke(null)).as(build.name()).isEqualTo(expected);
+        }
     }
 
     private static byte[] withLoopingInitializer(int version) {
