@@ -30,6 +30,8 @@ import org.objectweb.asm.tree.MethodNode;
 final class ClassRewrite {
     /** A byte of code is worth this many bytes of frames and tables: only code counts toward the JIT's limits. */
     private static final int CODE_WEIGHT = 4;
+    /** So many {@link Lifter#links} fit a heap of 256 MB. A class gets one more for each of its bytes. */
+    private static final long BASE_ROOM = 1_400_000;
 
     private final byte[] input;
     private final Settings settings;
@@ -44,10 +46,13 @@ final class ClassRewrite {
     /** Each helper's place among the methods of the class. */
     private final IdentityHashMap<Backend.Lowered, Integer> added = new IdentityHashMap<>(2);
 
+    private long room;
+
     /** Reads and checks the class. Throws if it is not fit to be changed. */
     ClassRewrite(byte[] input, Settings settings, ClassIndex index) {
         this.input = input;
         this.settings = settings;
+        room = BASE_ROOM + input.length;
         file = ClassFile.read(input);
         node = file.node();
         narrowConstants = file.narrowConstants();
@@ -128,7 +133,8 @@ final class ClassRewrite {
 
     private void lift(Candidate candidate) {
         try {
-            Function function = Lifter.lift(unit, candidate.method);
+            Function function = Lifter.lift(unit, candidate.method, room);
+            room -= Lifter.links(function);
             function.setInputSize(candidate.sizeBefore);
             if (settings.selfCheck()) {
                 IrVerifier.verify(function);
@@ -136,6 +142,8 @@ final class ClassRewrite {
             candidate.function = function;
             byFunction.put(function, candidate);
             unit.add(function);
+        } catch (UnsupportedException e) {
+            candidate.keep(Outcome.UNSUPPORTED, describe(e));
         } catch (RuntimeException | AssertionError e) {
             fail(candidate, "it could not be lifted", e);
         }

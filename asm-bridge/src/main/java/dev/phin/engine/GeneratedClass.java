@@ -59,7 +59,7 @@ public final class GeneratedClass {
             throw new IllegalStateException("no frames can describe its types");
         }
         ClassUnit unit = Lifter.declare(node, verifier.hierarchy());
-        Function function = Lifter.lift(unit, method);
+        Function function = Lifter.lift(unit, method, Long.MAX_VALUE);
         function.setInputSize(size);
         unit.add(function);
         Context context = SPLIT.run(unit, new Policy(false, limit), Observer.NONE);

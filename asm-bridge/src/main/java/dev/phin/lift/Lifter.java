@@ -1,5 +1,6 @@
 package dev.phin.lift;
 
+import dev.phin.ir.Block;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 import dev.phin.ir.Hierarchy;
@@ -27,8 +28,22 @@ public final class Lifter {
         return unit;
     }
 
-    /** The method must be verifiable, with expanded frames and no subroutine. It does not change. */
-    public static Function lift(ClassUnit owner, MethodNode method) {
-        return new MethodLifter(owner, method).lift();
+    /**
+     * The method must be verifiable, with expanded frames and no subroutine. It does not change.
+     *
+     * @param room the most {@link #links} that it may take on the way
+     * @throws UnsupportedException if it takes more
+     */
+    public static Function lift(ClassUnit owner, MethodNode method, long room) {
+        return new MethodLifter(owner, method, room).lift();
+    }
+
+    /** The edges and their arguments: the one part of a function that can far outgrow its bytecode. */
+    public static long links(Function function) {
+        long links = 0;
+        for (Block block : function.blocks()) {
+            links += block.predecessors().size() * (1L + block.params().size());
+        }
+        return links;
     }
 }

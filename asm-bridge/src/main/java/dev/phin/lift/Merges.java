@@ -5,6 +5,7 @@ import dev.phin.ir.Edge;
 import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
+import dev.phin.verify.UnsupportedException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -19,16 +20,23 @@ final class Merges {
     private final Bytecode code;
     private final Variables variables;
     private final Sightings sightings;
+    /** How many more edges and arguments there may be. */
+    private long room;
 
-    Merges(Bytecode code, Variables variables, Sightings sightings) {
+    Merges(Bytecode code, Variables variables, Sightings sightings, long room) {
+        this.room = room;
         this.code = code;
         this.variables = variables;
         this.sightings = sightings;
     }
 
     /** Notes an edge into a span, with the frame as it is on that edge. */
-    static void arrive(Span span, Edge edge, Frame snapshot) {
+    void arrive(Span span, Edge edge, Frame snapshot) {
         int[] cells = span.parameterCells;
+        room -= cells == null ? 1 : cells.length;
+        if (room < 0) {
+            throw new UnsupportedException("it has too many edges and variables to follow");
+        }
         if (cells == null) {
             span.arrivals.add(new Span.Arrival(edge, snapshot));
             return;

@@ -48,7 +48,7 @@ final class MethodLifter implements Opcodes {
     /** The slots as catch edges and sightings see them, shared until the next store. */
     private @Nullable Frame slotsSnapshot;
 
-    MethodLifter(ClassUnit owner, MethodNode method) {
+    MethodLifter(ClassUnit owner, MethodNode method, long room) {
         function = new Function(owner, method.access & 0xffff, method.name, method.desc);
         block = function.entry();
         code = new Bytecode(method);
@@ -61,7 +61,7 @@ final class MethodLifter implements Opcodes {
         }
         variables = new Variables(method, code, slots);
         sightings = new Sightings(variables);
-        merges = new Merges(code, variables, sightings);
+        merges = new Merges(code, variables, sightings, room);
         for (int slot = 0; slot < slots; slot += frame.get(slot).type().size()) {
             frame.get(slot).setVariable(variables.at(slot, 0));
         }
@@ -203,7 +203,7 @@ final class MethodLifter implements Opcodes {
             Span landing = spans.landing(entry);
             Edge edge = block.addCatch(entry.type, blockOf(landing));
             edge.setAnnotations(TypeAnnotations.of(entry.visibleTypeAnnotations, entry.invisibleTypeAnnotations));
-            Merges.arrive(landing, edge, slots());
+            merges.arrive(landing, edge, slots());
         }
         return handlers.length > 0;
     }
@@ -268,7 +268,7 @@ final class MethodLifter implements Opcodes {
     }
 
     private void addEdge(Span target, Frame snapshot) {
-        Merges.arrive(target, block.addEdge(blockOf(target)), snapshot);
+        merges.arrive(target, block.addEdge(blockOf(target)), snapshot);
     }
 
     private Inst append(Inst inst, int index) {
