@@ -1,5 +1,6 @@
 package dev.phin.maven;
 
+import dev.phin.api.ColdJvm;
 import dev.phin.api.JsonReport;
 import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
@@ -40,6 +41,7 @@ abstract class RewritingMojo extends PhinMojo {
         String key = key(options, source, target, selfCheck, stripSignatures, dryRun);
         Transcript transcript = last.transcriptFor(source, key);
         if (transcript == null) {
+            ColdJvm.tune();
             Optimizer optimizer = new Optimizer(options);
             last.undo(source);
             transcript = transcribe(optimizer.optimize(source, last.begin()).withOutput(target));

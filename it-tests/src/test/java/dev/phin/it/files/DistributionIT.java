@@ -37,6 +37,19 @@ class DistributionIT {
     }
 
     @Test
+    void theJarSparesC2UnlessThereIsNoOtherCompiler() throws Exception {
+        assertThat(compilations("-XX:+TieredCompilation")).containsPattern("Excluding compile.* dev\\.phin");
+        assertThat(compilations("-XX:-TieredCompilation")).contains("dev.phin").doesNotContain("Excluding compile");
+    }
+
+    private static String compilations(String flag) throws Exception {
+        Path phin = BUILT.resolve("phin.jar");
+        return Run.java(flag, "-XX:+PrintCompilation", "-jar", phin, "optimize", phin, "--dry-run")
+                .succeeds()
+                .out();
+    }
+
+    @Test
     @DisabledOnOs(OS.WINDOWS)
     void theZipsLauncherRunsThroughALinkAndKeepsClassData() throws Exception {
         Path home = unzip(BUILT.resolve("phin-" + VERSION + ".zip"), folder.resolve("my tools"));
