@@ -11,6 +11,7 @@ public final class Bench {
           huge     libraries with huge methods: original, with HotSpot's limit lifted, and optimized
           speed    Phin's own time and memory, beside ProGuard and R8
           growth   Phin's work on ten times the input
+          threads  what more threads gain in a warm JVM
         Names pick rows of the table.""";
 
     private Bench() {}
@@ -23,6 +24,7 @@ public final class Bench {
                 case "huge" -> HugeMethods.run(choice);
                 case "speed" -> Speed.run(choice);
                 case "growth" -> Growth.run(choice);
+                case "threads" -> Scaling.run(choice);
                 default -> throw new Choice.Unknown(USAGE);
             }
         } catch (Choice.Unknown e) {
