@@ -93,6 +93,15 @@ public record Type(Kind kind, String name) {
         return kind == Kind.NULL ? NULL : of(name, 1, name.length());
     }
 
+    /** What is left of an array type without any of its dimensions. Any other type is its own. */
+    public Type innermost() {
+        Type type = this;
+        while (type.isArray()) {
+            type = type.element();
+        }
+        return type;
+    }
+
     public String descriptor() {
         return switch (kind) {
             case VOID -> "V";

@@ -47,7 +47,7 @@ public final class CheckMojo extends PhinMojo {
             transcript = transcribe(new Optimizer(options).check(List.of(input), Progress.NONE));
             transcript.save(saved, key);
         } else {
-            getLog().info(input + " has not changed since it was checked");
+            getLog().info(input + " has not changed since it was checked, with this result:");
         }
         play(transcript);
     }

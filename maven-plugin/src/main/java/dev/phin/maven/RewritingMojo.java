@@ -49,7 +49,7 @@ abstract class RewritingMojo extends PhinMojo {
                 last.record(source, key, transcript);
             }
         } else {
-            getLog().info(target + " is up to date");
+            getLog().info(target + " is up to date; the build that made it said:");
         }
         if (!dryRun) {
             last.redo(target);

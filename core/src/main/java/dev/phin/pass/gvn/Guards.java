@@ -112,10 +112,7 @@ final class Guards {
 
     /** The verifier lets anything pass as an interface, and any array of references as an array of interfaces. */
     private boolean isExact(Type type) {
-        Type element = type;
-        while (element.isArray()) {
-            element = element.element();
-        }
+        Type element = type.innermost();
         return element.isPrimitive()
                 || (element.name().equals(function.owner().name())
                         && !function.owner().isInterface())

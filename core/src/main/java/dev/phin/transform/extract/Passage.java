@@ -155,10 +155,7 @@ final class Passage {
 
     /** The class that must be loaded for the type, if any. */
     private static @Nullable String className(Type type) {
-        Type element = type;
-        while (element.isArray()) {
-            element = element.element();
-        }
+        Type element = type.innermost();
         return element.kind() == Type.Kind.REFERENCE ? element.name() : null;
     }
 }
