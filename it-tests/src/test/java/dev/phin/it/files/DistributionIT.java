@@ -57,8 +57,8 @@ class DistributionIT {
         Path link = Files.createSymbolicLink(folder.resolve("phin"), home.resolve("bin/phin"));
         Path app = Samples.app().write(folder.resolve("app.jar"));
 
-        // With -Xshare:on, Java fails instead of ignoring an archive that does not fit. The user's collector must win.
-        for (String options : List.of("-Xshare:on", "-XX:+UseG1GC")) {
+        // With -Xshare:on, Java fails instead of ignoring an archive that does not fit. The user's options must win.
+        for (String options : List.of("-Xshare:on", "-XX:+UseG1GC", "-Xmx100m")) {
             Run run = Run.of(List.of(
                     "env",
                     "JAVA_HOME=" + System.getProperty("java.home"),
