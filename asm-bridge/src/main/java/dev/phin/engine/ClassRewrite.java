@@ -259,7 +259,9 @@ final class ClassRewrite {
             try {
                 return file.write();
             } catch (ClassTooLargeException e) {
-                node.methods.subList(node.methods.size() - added.size(), node.methods.size()).clear();
+                node.methods
+                        .subList(node.methods.size() - added.size(), node.methods.size())
+                        .clear();
                 added.clear();
                 for (Candidate candidate : candidates) {
                     if (candidate.isRewritten() && (!onlyWithHelpers || !candidate.helpers.isEmpty())) {

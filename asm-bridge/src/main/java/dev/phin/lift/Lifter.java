@@ -32,7 +32,7 @@ public final class Lifter {
      * The method must be verifiable, with expanded frames and no subroutine. It does not change.
      *
      * @param room the most {@link #links} that it may take on the way
-     * @throws UnsupportedException if it takes more
+     * @throws dev.phin.verify.UnsupportedException if it takes more
      */
     public static Function lift(ClassUnit owner, MethodNode method, long room) {
         return new MethodLifter(owner, method, room).lift();

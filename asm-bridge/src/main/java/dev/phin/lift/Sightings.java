@@ -27,7 +27,7 @@ final class Sightings implements Variable.History {
     private final Map<Integer, Sighting> byLine = new HashMap<>();
 
     /** For each phi its first argument, which is what the phi comes to if it turns out to be trivial. */
-    private final Map<Value, Value> trivial = new IdentityHashMap<>(4);
+    private final IdentityHashMap<Value, Value> trivial = new IdentityHashMap<>(4);
 
     Sightings(Variables variables) {
         this.variables = variables;

@@ -65,7 +65,8 @@ class ManyVariablesTest {
         Files.write(folder.resolve("Many.class"), Fixtures.optimize(input, true).bytes());
 
         assertThat(function.blocks()).allMatch(block -> block.catches().size() <= 16);
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
             for (int a = -1; a < 40; a++) {
                 assertThat(loader.loadClass("Many").getMethod("run", int.class).invoke(null, a))
                         .isEqualTo(a);

@@ -35,6 +35,7 @@ final class Window {
     private final int[] isTarget;
     /** How many throwers lead there, counted from the first until one does not. */
     private final int[] throwersTo;
+
     private final int[] mergedAt;
     private final int[] mergedNonIntsAt;
     private final int[] mergedReferencesAt;
@@ -42,6 +43,7 @@ final class Window {
 
     /** Of the blocks outside that it leads to: how many there are with each number of merged parameters. */
     private final int[] targetsMerging;
+
     private int start;
     private int end;
     private Locks.Held held;

@@ -25,7 +25,8 @@ class ClearedReceiverTest {
         byte[] original = clearingThis();
         assertThat(run(original)).isEqualTo("true true true");
         for (Preset preset : Preset.values()) {
-            byte[] split = Classes.optimize(original, Options.builder().selfCheck(true).preset(preset).splitLimit(limit));
+            byte[] split = Classes.optimize(
+                    original, Options.builder().selfCheck(true).preset(preset).splitLimit(limit));
 
             assertThat(run(split)).as(preset.name()).isEqualTo("true true true");
             assertThat(Classes.read(split).methods)

@@ -50,7 +50,9 @@ class FullClassTest {
 
         Report report = optimize(withFullPool(writer), "large");
 
-        assertThat(report.methods()).hasSize(3).allMatch(method -> method.result().detail().equals(FULL_POOL));
+        assertThat(report.methods())
+                .hasSize(3)
+                .allMatch(method -> method.result().detail().equals(FULL_POOL));
     }
 
     @Test
@@ -67,7 +69,8 @@ class FullClassTest {
     void theLongestNameLeavesRoomForAHelpersNumber() throws Throwable {
         String name = "m".repeat(LIMIT);
 
-        assertThat(optimize(start(name).toByteArray(), name).count(Outcome.SPLIT)).isOne();
+        assertThat(optimize(start(name).toByteArray(), name).count(Outcome.SPLIT))
+                .isOne();
     }
 
     private static void assertOnlyOneStays(Report report, String reason) {

@@ -47,7 +47,8 @@ class InvalidTypeAnnotationsTest {
         byte[] original = annotated(inCode, HexFormat.of().parseHex(target.replace(" ", "")));
         assertThat(run(original)).isEqualTo("text");
 
-        Optimizer.OptimizedClass result = new Optimizer(Options.builder().selfCheck(true).build()).optimize(original);
+        Optimizer.OptimizedClass result =
+                new Optimizer(Options.builder().selfCheck(true).build()).optimize(original);
 
         assertThat(run(result.bytes())).as(flaw).isEqualTo("text");
         if (!result.report().problems().isEmpty()) {

@@ -63,7 +63,9 @@ class OldClassesTest {
         for (Build build : Build.optimized()) {
             byte[] optimized = new Optimizer(build.options).optimize(original).bytes();
             assertThat(optimized).as(build.name()).isNotEqualTo(original);
-            assertThat(Classes.load(optimized).getMethod("run").invoke(null)).as(build.name()).isEqualTo(expected);
+            assertThat(Classes.load(optimized).getMethod("run").invoke(null))
+                    .as(build.name())
+                    .isEqualTo(expected);
         }
     }
 

@@ -53,7 +53,9 @@ public class OverflowTest {
             Set<String> outcomes = outcomes(split, name);
             seen.addAll(outcomes);
             outcomes.removeAll(possible);
-            assertThat(outcomes).as("what only a limit of %d makes possible", limit).isEmpty();
+            assertThat(outcomes)
+                    .as("what only a limit of %d makes possible", limit)
+                    .isEmpty();
         }
         assertThat(seen).hasSizeGreaterThan(3).noneMatch(outcome -> outcome.contains("IllegalMonitorState"));
     }
