@@ -34,6 +34,9 @@ import java.util.Objects;
  */
 final class Inline implements Pass {
     /** Instructions that are looked at, folded ones included, before a call is given up on. */
+    /** Inlining a call moves the rest of its block, so long blocks are cut first. */
+    private static final int CALLS_PER_CUT = 128;
+
     private static final int MAX_STEPS = 64;
 
     private static final int MAX_UNPRUNED = 16;
@@ -93,7 +96,10 @@ final class Inline implements Pass {
         // While it changes it is no callee, and it stays none if this fails.
         Member self = function.owner().memberOf(function);
         boolean isCallee = callees.remove(self) != null;
-        boolean changed = false;
+        boolean changed = calls.size() > CALLS_PER_CUT;
+        for (int i = calls.size() - CALLS_PER_CUT; i > 0; i -= CALLS_PER_CUT) {
+            calls.get(i).block().splitBefore(calls.get(i));
+        }
         for (Inst call : calls) {
             Function callee = callees.get(call.member());
             if (callee != null && mayBeSmall(call, callee) && isInlinable(call, callee) && fits(call, callee)) {

@@ -12,6 +12,11 @@ final class LiveRanges {
     private final int[] reach;
 
     private final int[] touched;
+    /** By chunk index: where its incoming links start in the two arrays below, which a walk reads much faster. */
+    private final int[] firstLink;
+
+    private final int[] sources;
+    private final int[] reaches;
     private int count;
     private int visits;
 
@@ -19,6 +24,18 @@ final class LiveRanges {
         this.chunks = chunks;
         reach = new int[chunks.size()];
         touched = new int[chunks.size()];
+        firstLink = new int[chunks.size() + 1];
+        for (Chunk chunk : chunks) {
+            firstLink[chunk.index + 1] = firstLink[chunk.index] + chunk.incoming.size();
+        }
+        sources = new int[firstLink[chunks.size()]];
+        reaches = new int[sources.length];
+        for (Chunk chunk : chunks) {
+            for (int i = 0; i < chunk.incoming.size(); i++) {
+                sources[firstLink[chunk.index] + i] = chunk.incoming.get(i).from.index;
+                reaches[firstLink[chunk.index] + i] = chunk.incoming.get(i).reach();
+            }
+        }
     }
 
     /** Gives every step its position, and every local that needs a slot its ranges. */
@@ -119,19 +136,21 @@ final class LiveRanges {
     }
 
     private boolean walk(Local local, int defined, @Nullable Ranges avoid) {
+        int home = local.chunk.index;
         for (int i = 0; i < count; i++) {
-            Chunk chunk = chunks.get(touched[i]);
-            if (chunk == local.chunk) {
+            int chunk = touched[i];
+            if (chunk == home) {
                 continue;
             }
-            if (chunk.incoming.isEmpty() || (avoid != null && avoid.overlaps(chunk.start(), reach[chunk.index]))) {
+            if (firstLink[chunk] == firstLink[chunk + 1]
+                    || (avoid != null && avoid.overlaps(chunks.get(chunk).start(), reach[chunk]))) {
                 return false;
             }
-            for (Link link : chunk.incoming) {
-                if (link.from == local.chunk && link.reach() <= defined) {
+            for (int link = firstLink[chunk]; link < firstLink[chunk + 1]; link++) {
+                if (sources[link] == home && reaches[link] <= defined) {
                     return false;
                 }
-                need(link.from.index, link.reach());
+                need(sources[link], reaches[link]);
             }
         }
         return true;

@@ -53,6 +53,16 @@ record Shape(String name, int usual, IntFunction<String> source) {
                     150,
                     n -> "int s = 0; while (s >= 0) { switch (s) {"
                             + each(n, "case #: s = call(a, b) > 0 ? # + 1 : # / 2; break;") + "default: s = -1; } }"),
+            method("fall-through", 400, n -> "switch (a) {" + each(n, "case #: b = call(a, b);") + "}"),
+            method(
+                    "string-cases",
+                    150,
+                    n -> "switch (String.valueOf(a)) {" + each(n, "case \"k#\": b = #; break;") + "}"),
+            members(
+                    "inlined-calls",
+                    500,
+                    n -> "private int get() { return field; } int run(int a, int b) {"
+                            + each(n, "b = call(b, get());") + "return b; }"),
             method("elements", 500, n -> "log(new int[] {" + each(n, "# * 31,") + "});"),
             method(
                     "appends",
