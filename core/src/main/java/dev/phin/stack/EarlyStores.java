@@ -201,6 +201,7 @@ final class EarlyStores {
             return false;
         }
         copy.original = first.source != null ? first.source.original : first.literal;
+        copy.isAliased = phi.isAliased;
         method.locals.add(copy);
         phi.web().add(copy);
         first.push().before(step);

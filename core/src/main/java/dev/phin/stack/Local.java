@@ -19,6 +19,9 @@ final class Local {
     @Nullable
     Value original;
 
+    /** May its variable's name mislead? */
+    boolean isAliased;
+
     /** The chunk that defines it. */
     Chunk chunk;
 
@@ -49,6 +52,7 @@ final class Local {
 
     Local(@Nullable Value value, Type type, @Nullable Variable variable, Chunk chunk) {
         this.value = value;
+        isAliased = value != null && value.isAliased();
         original = value == null ? null : value.original();
         this.type = type;
         this.variable = variable;

@@ -139,7 +139,7 @@ final class VariableTable {
             return null;
         }
         boolean isConstantParameter = variable.isParameter() && !variable.isReassigned();
-        boolean misleads = local.value != null && local.value.isAliased() && !isConstantParameter;
+        boolean misleads = local.isAliased && !isConstantParameter;
         String descriptor = variable.descriptor();
         boolean isWide = descriptor.equals("J") || descriptor.equals("D");
         return misleads || (isWide && local.type.size() != 2) ? null : variable;

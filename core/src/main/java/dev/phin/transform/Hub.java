@@ -100,7 +100,7 @@ public final class Hub {
                 for (int i = 0; i < params.size(); i++) {
                     arguments[((Param) params.get(i)).index()] = edge.argument(i);
                 }
-                fill(arguments, liveness.liveIn(target), carried);
+                fill(hub, arguments, liveness.liveIn(target), carried);
                 edge.redirect(hub, arguments);
             }
         }
@@ -109,7 +109,7 @@ public final class Hub {
         } else {
             Inst branch = cases.iterator().next().source().terminator();
             Value[] arguments = blanks(hub, branch.operand(0));
-            fill(arguments, neededByCases, carried);
+            fill(hub, arguments, neededByCases, carried);
             hub.append(switchOn(selector, routeByKey).atLine(branch.line()));
             mergeCases(branch, cases, hub, arguments);
         }
@@ -232,17 +232,21 @@ public final class Hub {
     private static Value[] blanks(Block hub, Value selector) {
         Value[] arguments = new Value[hub.params().size()];
         arguments[0] = selector;
-        for (int i = 1; i < arguments.length; i++) {
-            arguments[i] = Literal.zero(hub.params().get(i).type());
-        }
         return arguments;
     }
 
-    private static void fill(Value[] arguments, Collection<Value> live, Map<Value, Param> carried) {
+    /** Passes the live values, and zero or null for the rest. A debugger must not take those for a variable's value. */
+    private static void fill(Block hub, Value[] arguments, Collection<Value> live, Map<Value, Param> carried) {
         for (Value value : live) {
             Param param = carried.get(value);
             if (param != null) {
                 arguments[param.index()] = value;
+            }
+        }
+        for (Param param : hub.params()) {
+            if (arguments[param.index()] == null) {
+                arguments[param.index()] = Literal.zero(param.type());
+                param.markAliased();
             }
         }
     }

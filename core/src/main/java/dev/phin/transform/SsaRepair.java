@@ -32,6 +32,7 @@ public final class SsaRepair {
         Value value;
 
         Source same = this;
+        boolean isUndefined;
 
         Source(Block block, @Nullable Value value) {
             this.block = block;
@@ -162,6 +163,7 @@ public final class SsaRepair {
         if (source == null) {
             boolean undefined = block.predecessors().isEmpty();
             source = new Source(block, undefined ? Literal.zero(original.type()) : null);
+            source.isUndefined = undefined;
             starts.put(block, source);
             if (!undefined) {
                 merges.add(source);
@@ -208,11 +210,18 @@ public final class SsaRepair {
             merge.value = param;
             added.add(param);
         }
+        boolean misleads = false;
         for (Source merge : merges) {
             List<Edge> edges = merge.block.predecessors();
             for (int i = 0; i < edges.size(); i++) {
-                edges.get(i).addArgument(valueOf(merge.inputs.get(i)));
+                Source input = merge.inputs.get(i).resolve();
+                edges.get(i).addArgument(valueOf(input));
+                misleads |= valueOf(input).isAliased() || input.isUndefined;
             }
+        }
+        // What a path without a definition supplies is no value of the variable.
+        for (int i = 0; misleads && i < added.size(); i++) {
+            added.get(i).markAliased();
         }
         return added;
     }

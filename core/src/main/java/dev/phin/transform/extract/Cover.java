@@ -294,9 +294,10 @@ final class Cover {
     /** What a variable held at the region's start, given what it holds further along the path; null if unknown. */
     private @Nullable Value atStart(Value later) {
         Value value = later;
-        while (!isAtHand(value)) {
+        // Until a region with several starts has its hub, the path may lead round a loop that they lie in.
+        for (int hops = 0; !isAtHand(value); hops++) {
             Edge edge = path.get(value.block());
-            if (value instanceof Param param && edge != null) {
+            if (value instanceof Param param && edge != null && hops < path.size()) {
                 value = edge.argument(param.index());
                 if (param.block() == region.start()) {
                     return value;

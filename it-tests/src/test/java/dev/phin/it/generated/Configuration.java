@@ -26,6 +26,7 @@ record Configuration(
         List<String> passes, boolean forSize, int splitLimit, boolean knowsWorld, int rounds, boolean isWatched) {
     static final Passes PASSES = new Passes(List.of());
     static final List<String> NAMES = PASSES.all().stream().map(Pass::name).toList();
+    private static final Passes WITH_OWN = new Passes(List.of(new RandomRegions()));
 
     static final ClassIndex BLIND = new ClassIndex(ClassSource.EMPTY, ClassSource.EMPTY);
     static final ClassIndex INFORMED = BLIND.withSources(Configuration::findInWorld, ClassSource.EMPTY);
@@ -65,7 +66,7 @@ record Configuration(
 
     ClassResult optimize(byte[] bytes) {
         MethodFilter filter = (owner, name, descriptor) -> !Fixtures.METHODS.contains(name + descriptor);
-        Settings settings = new Settings(PASSES.pipeline(passes, List.of()), forSize, splitLimit, true, filter);
+        Settings settings = new Settings(WITH_OWN.pipeline(passes, List.of()), forSize, splitLimit, true, filter);
         return new ClassOptimizer(settings, knowsWorld ? INFORMED : BLIND).optimize(bytes);
     }
 
