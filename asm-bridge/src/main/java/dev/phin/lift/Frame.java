@@ -1,7 +1,6 @@
 package dev.phin.lift;
 
 import dev.phin.ir.Value;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -11,28 +10,27 @@ final class Frame {
     final int slots;
     int top;
 
+    private Snapshot last = Snapshot.EMPTY;
+
     Frame(int slots, int stack) {
-        this(new Value[slots + stack], slots, slots);
-    }
-
-    private Frame(@Nullable Value[] cells, int slots, int top) {
-        this.cells = cells;
+        cells = new Value[slots + stack];
         this.slots = slots;
-        this.top = top;
+        top = slots;
     }
 
-    /** A copy for an edge, which nothing will push on. */
-    Frame snapshot() {
-        return new Frame(Arrays.copyOf(cells, top), slots, top);
+    Snapshot snapshot() {
+        last = last.next(cells, top);
+        return last;
     }
 
-    Frame snapshotOfSlots() {
-        return new Frame(Arrays.copyOf(cells, slots), slots, slots);
+    Snapshot snapshotOfSlots() {
+        last = last.next(cells, slots);
+        return last;
     }
 
-    void restore(Frame snapshot) {
-        top = snapshot.top;
-        System.arraycopy(snapshot.cells, 0, cells, 0, top);
+    void restore(Snapshot snapshot) {
+        top = snapshot.size;
+        snapshot.copyTo(cells);
     }
 
     Value get(int cell) {

@@ -31,7 +31,7 @@ final class Merges {
     }
 
     /** Notes an edge into a span, with the frame as it is on that edge. */
-    void arrive(Span span, Edge edge, Frame snapshot) {
+    void arrive(Span span, Edge edge, Snapshot snapshot) {
         int[] cells = span.parameterCells;
         room -= cells == null ? 1 : cells.length;
         if (room < 0) {
@@ -42,7 +42,7 @@ final class Merges {
             return;
         }
         for (int cell : cells) {
-            edge.addArgument(snapshot.get(cell));
+            edge.addArgument(Objects.requireNonNull(snapshot.get(cell), "a slot or stack entry has no value"));
         }
     }
 
@@ -91,7 +91,7 @@ final class Merges {
         }
         List<Span.Arrival> arrivals = span.arrivals;
         for (int i = 1; i < arrivals.size(); i++) {
-            if (arrivals.get(i).frame().cells[cell] != first) {
+            if (arrivals.get(i).frame().get(cell) != first) {
                 return true;
             }
         }

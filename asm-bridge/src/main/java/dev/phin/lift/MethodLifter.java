@@ -46,7 +46,7 @@ final class MethodLifter implements Opcodes {
     private Block block;
 
     /** The slots as catch edges and sightings see them, shared until the next store. */
-    private @Nullable Frame slotsSnapshot;
+    private @Nullable Snapshot slotsSnapshot;
 
     MethodLifter(ClassUnit owner, MethodNode method, long room) {
         function = new Function(owner, method.access & 0xffff, method.name, method.desc);
@@ -227,14 +227,14 @@ final class MethodLifter implements Opcodes {
         Value right = opcode <= IFLE ? Literal.of(0) : opcode >= IFNULL ? Literal.ofNull() : frame.pop();
         Condition condition = CONDITIONS[opcode >= IFNULL ? opcode - IFNULL : (opcode - IFEQ) % CONDITIONS.length];
         append(new Inst(Op.IF, Type.VOID, condition, frame.pop(), right), index);
-        Frame snapshot = frame.snapshot();
+        Snapshot snapshot = frame.snapshot();
         addEdge(target, snapshot);
         addEdge(spans.at(index + 1), snapshot);
     }
 
     private void dispatch(AbstractInsnNode insn, int index) {
         Value key = frame.pop();
-        Frame snapshot = frame.snapshot();
+        Snapshot snapshot = frame.snapshot();
         Span otherwise = spans.at(Spans.defaultLabel(insn));
         addEdge(otherwise, snapshot);
         List<LabelNode> labels = Spans.caseLabels(insn);
@@ -267,7 +267,7 @@ final class MethodLifter implements Opcodes {
         addEdge(target, frame.snapshot());
     }
 
-    private void addEdge(Span target, Frame snapshot) {
+    private void addEdge(Span target, Snapshot snapshot) {
         merges.arrive(target, block.addEdge(blockOf(target)), snapshot);
     }
 
@@ -278,7 +278,7 @@ final class MethodLifter implements Opcodes {
         return block.append(inst.atLine(code.lines[index]));
     }
 
-    private Frame slots() {
+    private Snapshot slots() {
         if (slotsSnapshot == null) {
             slotsSnapshot = frame.snapshotOfSlots();
         }

@@ -3,7 +3,6 @@ package dev.phin.lift;
 import dev.phin.ir.Param;
 import dev.phin.ir.Value;
 import dev.phin.ir.Variable;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
@@ -16,14 +15,12 @@ final class Sightings implements Variable.History {
     private record Sighting(
             int index,
             boolean isCall,
-            @Nullable Value[][] slots,
+            Snapshot slots,
             int count,
             @Nullable Sighting previous) {}
 
     /** A line with more has too many values to tell which is right. */
     private static final int MAX_PER_LINE = 64;
-    /** Slots are kept in pages of this many, so that sightings share those that no store has touched. */
-    private static final int PAGE = 64;
 
     private final Variables variables;
     private final boolean wanted;
@@ -32,8 +29,6 @@ final class Sightings implements Variable.History {
     /** For each phi its first argument, which is what the phi comes to if it turns out to be trivial. */
     private final IdentityHashMap<Value, Value> trivial = new IdentityHashMap<>(4);
 
-    private @Nullable Frame lastFrame;
-    private @Nullable Value[][] lastPages = {};
     /** The line last asked about, as every slot is in turn, and its sightings. */
     private int askedLine = Integer.MIN_VALUE;
 
@@ -48,35 +43,13 @@ final class Sightings implements Variable.History {
         return wanted;
     }
 
-    void add(int line, int index, boolean isCall, Frame frame) {
-        @Nullable Value[][] slots = pagesOf(frame);
+    void add(int line, int index, boolean isCall, Snapshot slots) {
         Sighting last = byLine.get(line);
         if (last == null) {
             byLine.put(line, new Sighting(index, isCall, slots, 1, null));
         } else if (last.count <= MAX_PER_LINE && (last.slots != slots || (isCall && !last.isCall))) {
             byLine.put(line, new Sighting(index, isCall, slots, last.count + 1, last));
         }
-    }
-
-    private @Nullable Value[][] pagesOf(Frame frame) {
-        if (frame != lastFrame) {
-            @Nullable Value[] cells = frame.cells;
-            @Nullable Value[][] pages = new Value[(cells.length + PAGE - 1) / PAGE][];
-            for (int page = 0; page < pages.length; page++) {
-                int from = page * PAGE;
-                int to = Math.min(cells.length, from + PAGE);
-                if (pages.length == 1) {
-                    pages[page] = cells;
-                } else if (lastFrame != null && Arrays.equals(cells, from, to, lastPages[page], 0, to - from)) {
-                    pages[page] = lastPages[page];
-                } else {
-                    pages[page] = Arrays.copyOfRange(cells, from, to);
-                }
-            }
-            lastFrame = frame;
-            lastPages = pages;
-        }
-        return lastPages;
     }
 
     void addPhi(Param phi, Value firstArgument) {
@@ -109,7 +82,7 @@ final class Sightings implements Variable.History {
         int slot = variable.slot();
         boolean found = false;
         for (Sighting sighting = last; sighting != null; sighting = sighting.previous) {
-            Value seen = sighting.slots[slot / PAGE][slot % PAGE];
+            Value seen = sighting.slots.get(slot);
             boolean inScope = variables.at(slot, sighting.index) == variable;
             if (seen != null && resolve(seen).sameAs(value) && (inScope || !variable.isParameter())) {
                 found = true;

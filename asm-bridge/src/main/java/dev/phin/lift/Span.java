@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A basic block of the bytecode, or the landing in front of a handler, which has no instructions. */
 final class Span {
     /** An edge whose arguments wait for its target's parameters, with the frame that it carries. */
-    record Arrival(Edge edge, Frame frame) {}
+    record Arrival(Edge edge, Snapshot frame) {}
 
     final int start;
     final boolean isLanding;

@@ -40,8 +40,9 @@ final class Liveness {
             readers.add(new ArrayList<>());
         }
         for (int number = 0; number < blocks.size(); number++) {
-            for (int successor : successors(blocks.get(number))) {
-                readers.get(numbers[successor]).add(number);
+            BitSet successors = successors(blocks.get(number), numbers);
+            for (int next = successors.nextSetBit(0); next >= 0; next = successors.nextSetBit(next + 1)) {
+                readers.get(next).add(number);
             }
         }
         BitSet pending = new BitSet();
@@ -68,23 +69,23 @@ final class Liveness {
         return last + 1 < code.size && Code.fallsThrough(code.instructions[last].getOpcode());
     }
 
-    private List<Integer> successors(int block) {
-        List<Integer> successors = new ArrayList<>();
+    private BitSet successors(int block, int[] numbers) {
+        BitSet successors = new BitSet();
         int last = last(block);
         int[] listed = null;
         for (int at = block; at <= last; at++) {
             for (int target : code.targets(code.instructions[at])) {
-                successors.add(target);
+                successors.set(numbers[target]);
             }
             if (code.covering(at) != listed) {
                 listed = code.covering(at);
                 for (int entry : listed) {
-                    successors.add(code.handlers[entry]);
+                    successors.set(numbers[code.handlers[entry]]);
                 }
             }
         }
         if (fallsIntoBlock(last)) {
-            successors.add(last + 1);
+            successors.set(numbers[last + 1]);
         }
         return successors;
     }

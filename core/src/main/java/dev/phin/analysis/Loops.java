@@ -19,6 +19,10 @@ public final class Loops {
     /** A block's place on the search's path, from 1; 0 once it is finished, or before it is met. */
     private final int[] onPath;
 
+    /** For a header: its number, and how many loops it stands for. Those inside it have the numbers that follow. */
+    private final int[] number;
+
+    private final int[] nestSize;
     private final List<Block> headers = new ArrayList<>(0);
 
     public Loops(Function function) {
@@ -34,6 +38,30 @@ public final class Loops {
             if (header[block.id()]) {
                 headers.add(block);
             }
+        }
+        number = new int[headers.isEmpty() ? 0 : limit];
+        nestSize = new int[number.length];
+        numberLoops();
+    }
+
+    private void numberLoops() {
+        int outermost = 0;
+        // From the inside out, each loop first gets its distance from the one around it.
+        for (int i = headers.size() - 1; i >= 0; i--) {
+            int loop = headers.get(i).id();
+            Block outer = enclosing[loop];
+            nestSize[loop]++;
+            if (outer == null) {
+                number[loop] = outermost;
+                outermost += nestSize[loop];
+            } else {
+                number[loop] = 1 + nestSize[outer.id()];
+                nestSize[outer.id()] += nestSize[loop];
+            }
+        }
+        for (Block loop : headers) {
+            Block outer = parent(loop);
+            number[loop.id()] += outer == null ? 0 : number[outer.id()];
         }
     }
 
@@ -73,10 +101,8 @@ public final class Loops {
     /** Is the block in the loop with this header, or in one nested in it? */
     public boolean contains(Block loop, Block block) {
         Block at = innermost(block);
-        while (at != null && depth(at) > depth(loop)) {
-            at = parent(at);
-        }
-        return at == loop;
+        int distance = at == null ? -1 : number[at.id()] - number[loop.id()];
+        return distance >= 0 && distance < nestSize[loop.id()];
     }
 
     /** Does the edge start another round of a loop? */
