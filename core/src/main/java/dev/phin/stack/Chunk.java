@@ -5,8 +5,10 @@ import dev.phin.ir.Inst;
 import dev.phin.ir.Param;
 import dev.phin.ir.Value;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A trace as a ring of steps: entered at the top, and left at its exit or by an exception. */
 final class Chunk {
@@ -31,6 +33,10 @@ final class Chunk {
 
     /** The locals that hold a needed value at its start. Of two in one slot, the later counts. */
     final List<Local> liveIn = new ArrayList<>();
+
+    /** If {@link Clears} has run: the slots that a load still needs. It may have emptied any other. */
+    @Nullable
+    BitSet loadedSlots;
 
     boolean isLanding;
 

@@ -76,6 +76,7 @@ final class Clears {
         }
         for (Chunk chunk : chunks) {
             sweep(chunk, true);
+            chunk.loadedSlots = liveIn[chunk.index];
         }
     }
 

@@ -173,8 +173,10 @@ final class VariableTable {
         }
         for (Local local : chunk.liveIn) {
             int slot = local.slot();
-            Arrays.fill(held, slot, slot + local.type.size(), null);
-            hold(slot, local);
+            if (chunk.loadedSlots == null || chunk.loadedSlots.get(slot)) {
+                Arrays.fill(held, slot, slot + local.type.size(), null);
+                hold(slot, local);
+            }
         }
         for (int slot = 0; slot < held.length; slot++) {
             Variable name = nameOf(held[slot]);
