@@ -18,6 +18,8 @@ import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.Attribute;
 import org.objectweb.asm.ByteVector;
 import org.objectweb.asm.ClassReader;
@@ -135,14 +137,15 @@ class ClassFileTest implements Opcodes {
         assertThat(file.write().codeLengths()).containsExactly(300 * 4 + 1, 510 * 3 + 1);
     }
 
-    @Test
-    void noMethodIsPushedOverTheLimitOfTheJit() {
+    @ParameterizedTest
+    @ValueSource(ints = {35, 325, 8000})
+    void noMethodIsPushedOverALimitOfTheJit(int limit) {
         ClassFile file = ClassFile.read(Asm.bytes(type(
-                method("static full()V", loads(0, 10) + "nop,".repeat(7969) + "return"),
+                method("static full()V", loads(0, 10) + "nop,".repeat(limit - 31) + "return"),
                 method("static busy()V", loads(10, 400).repeat(3) + "return"))));
-        assertThat(file.codeLength(file.node().methods.get(0))).isEqualTo(8000);
+        assertThat(file.codeLength(file.node().methods.get(0))).isEqualTo(limit);
         int[] lengths = file.write().codeLengths();
-        assertThat(lengths[0]).isEqualTo(8000);
+        assertThat(lengths[0]).isEqualTo(limit);
         assertThat(lengths[1]).isLessThan(file.codeLength(file.node().methods.get(1)));
     }
 
