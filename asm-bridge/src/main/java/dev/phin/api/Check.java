@@ -96,7 +96,7 @@ final class Check implements Workspace.Visitor {
                             .optimize(bytes);
                 }
                 Report.Method method = new Report.Method(entry.location(), owner, resultOf(code, trial));
-                findings.add(new Finding(status(method, wanted), method, method.largestPiece() <= limit));
+                findings.add(new Finding(status(method, wanted), method, method.fits(limit)));
             }
         }
         return new Done(findings, null);

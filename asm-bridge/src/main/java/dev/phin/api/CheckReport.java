@@ -42,7 +42,7 @@ public record CheckReport(
      * A large method.
      *
      * @param method with what optimizing would make of it
-     * @param fixable whether optimizing leaves no piece of it over the limit
+     * @param fixable whether optimizing leaves no piece of it over the limit, apart from one that runs once
      */
     public record Finding(Status status, Report.Method method, boolean fixable) {}
 }

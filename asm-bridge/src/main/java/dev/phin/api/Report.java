@@ -3,6 +3,7 @@ package dev.phin.api;
 import dev.phin.engine.ClassResult.Tally;
 import dev.phin.engine.MethodResult;
 import dev.phin.engine.Outcome;
+import dev.phin.pass.split.Split;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -115,6 +116,17 @@ public record Report(
                 largest = Math.max(largest, helper.size());
             }
             return largest;
+        }
+
+        /** Is every piece within the limit, apart from a static initializer whose loops have moved to helpers? */
+        boolean fits(int limit) {
+            for (MethodResult.Helper helper : result.helpers()) {
+                if (helper.size() > limit) {
+                    return false;
+                }
+            }
+            return result.sizeAfter() <= limit
+                    || (result.outcome() == Outcome.SPLIT && result.detail().equals(Split.REST_RUNS_ONCE));
         }
 
         /** A static initializer without a loop, which gains nothing from being compiled. */

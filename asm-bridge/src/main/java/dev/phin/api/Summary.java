@@ -46,7 +46,7 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
             } else if (result.outcome() == Outcome.TEMPLATE || result.outcome() == Outcome.UNSUPPORTED) {
                 kept.add(name + ": " + reason(result));
             }
-            if (method.largestPiece() > report.splitLimit()
+            if (!method.fits(report.splitLimit())
                     && !method.runsOnce()
                     && result.outcome() != Outcome.EXCLUDED) {
                 stillOver.add(name + ": still " + count(method.largestPiece(), "byte") + ", over the limit of "
@@ -103,7 +103,8 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
                 ? "Phin cannot bring it under the limit: " + reason(result)
                 : result.helpers().isEmpty()
                         ? "Phin shrinks it to " + count(result.sizeAfter(), "byte")
-                        : "Phin splits it into " + pieces(method);
+                        : "Phin splits it into " + pieces(method)
+                                + (result.detail().isEmpty() ? "" : "; " + result.detail());
         String facts = method.pattern() + ": " + count(result.sizeBefore(), "byte")
                 + (result.loops() ? ", loops" : ", no loop");
         return switch (finding.status()) {

@@ -15,7 +15,7 @@ const STATUS = {
   near: "Close to the limit.",
 };
 
-const runsOnce = method => method.name === "<clinit>" && !method.loops;
+const runsOnce = method => method.name === "<clinit>" && (!method.loops || (method.outcome === "split" && method.detail.includes("runs once")));
 const faint = text => element("span", "faint", text);
 const nameOf = text => element("span", "name", visible(text));
 const percent = (before, after) => (before === after ? "0%" : `${after < before ? "\u2212" : "+"}${(Math.abs(after / before - 1) * 100).toFixed(1)}%`);

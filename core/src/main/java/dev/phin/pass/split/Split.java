@@ -7,6 +7,9 @@ import dev.phin.pass.Policy;
 
 /** Brings each method that is over the limit under it, so that HotSpot compiles it. */
 public final class Split implements Pass {
+    /** The note on a static initializer that stays over the limit, where that does no harm. */
+    public static final String REST_RUNS_ONCE = "what is left has no loop and runs once, so its size does not matter";
+
     @Override
     public String name() {
         return "split";
@@ -24,7 +27,7 @@ public final class Split implements Pass {
             return;
         }
         if (function.inputSize() > 0 && function.inputSize() <= Policy.MAX_CODE && Splitter.runsOnce(function)) {
-            context.note(function, Splitter.RUNS_ONCE);
+            context.note(function, REST_RUNS_ONCE);
             return;
         }
         Splitter splitter = new Splitter(function, context.policy());

@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * ordinary code, and may move those too. When a round gains nothing, the next asks for less.
  */
 final class Splitter {
-    static final String RUNS_ONCE = "a static initializer without a loop runs once, so compiling it would gain nothing";
-
     /** Once a function is split anyway, it is brought down to this where that is cheap, to leave room for inlining. */
     private static final int ROOMY_ROOT = 4000;
 
@@ -83,7 +81,7 @@ final class Splitter {
     @Nullable
     String problem() {
         if (size > limit && size <= Policy.MAX_CODE && runsOnce(function)) {
-            return RUNS_ONCE;
+            return Split.REST_RUNS_ONCE;
         }
         if (size <= limit && oversizedHelpers == 0) {
             return null;

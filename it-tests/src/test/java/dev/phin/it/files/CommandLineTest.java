@@ -13,6 +13,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.phin.archive.ClassPath;
 import dev.phin.it.files.Samples.Jar;
+import dev.phin.it.rig.Sources;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -221,6 +222,19 @@ class CommandLineTest {
         assertThat(run.exit()).isEqualTo(exit);
         assertThat(run.out().replaceAll("(?s) .*", "")).isEqualTo(label);
         assertThat(tree(folder)).containsExactly("app.jar");
+    }
+
+    @Test
+    void aStaticInitializerIsFixedOnceItsLoopsHaveMoved() throws IOException {
+        Path source = Files.writeString(
+                folder.resolve("Table.java"),
+                "class Table { static long sum; static { for (int i = 0; i < 9; i++) { sum += sum * i + 1; }"
+                        + " sum += System.nanoTime();".repeat(2000) + " } }");
+        Path classes = Sources.compile(17, List.of(), List.of(source), folder.resolve("classes"));
+
+        assertThat(phin("check", classes).out()).contains("Phin splits it", "runs once");
+        assertThat(phin("optimize", classes, "--in-place").succeeds().err()).doesNotContain("warning");
+        assertThat(phin("check", classes).succeeds().out()).startsWith("note");
     }
 
     @Test
