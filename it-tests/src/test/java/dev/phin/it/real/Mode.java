@@ -20,14 +20,16 @@ enum Mode {
     SIZE(Options.builder().selfCheck(true).preset(Preset.SIZE)),
     SPLIT(Options.builder().selfCheck(true).splitLimit(100));
 
+    /** Two classes meet in it whose common superclass only a missing optional dependency knows. */
+    static final String UNLIFTABLE = "org.apache.axis.transport.http.CommonsHTTPSender.invoke";
+
     /** The good reasons to keep a method as unsupported, as parts of its name or of what the report says. */
     private static final List<String> EXCUSES = List.of(
             // Frames for Java ME, which Phin does not write.
             "unknown attribute StackMap",
             // What the verifier of old classes loads depends on the order in which it meets them.
             "in another order, its code might load",
-            // Two classes meet whose common superclass only a missing optional dependency knows.
-            "org.apache.axis.transport.http.CommonsHTTPSender.invoke");
+            UNLIFTABLE);
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final Options options;
