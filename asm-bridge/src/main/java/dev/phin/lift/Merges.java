@@ -2,11 +2,13 @@ package dev.phin.lift;
 
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
+import dev.phin.ir.Literal;
 import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
 import dev.phin.verify.UnsupportedException;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,16 +18,20 @@ import org.objectweb.asm.tree.FrameNode;
 /** Gives a block its parameters where frames merge, and each edge into it its arguments. */
 final class Merges {
     private static final int[] NO_CELLS = {};
+    /** Making a parameter and finding it trivial takes about as long as looking at so many instructions. */
+    private static final int PARAMETER_COST = 32;
 
     private final Bytecode code;
+    private final Spans spans;
     private final Variables variables;
     private final Sightings sightings;
     /** How many more edges and arguments there may be. */
     private long room;
 
-    Merges(Bytecode code, Variables variables, Sightings sightings, long room) {
+    Merges(Bytecode code, Spans spans, Variables variables, Sightings sightings, long room) {
         this.room = room;
         this.code = code;
+        this.spans = spans;
         this.variables = variables;
         this.sightings = sightings;
     }
@@ -58,15 +64,18 @@ final class Merges {
         @Nullable Type[] declared = declaredTypes(span, frame);
         int[] cells = new int[frame.top];
         int count = 0;
+        BitSet stored = span.isLoopHeader ? spans.storedInLoop(span, PARAMETER_COST * frame.slots) : null;
         for (int cell = 0; cell < frame.top; cell++) {
             Value value = frame.cells[cell];
             if (value == null || !varies(span, cell, value, frame.slots)) {
                 continue;
             }
             Type type = declared[cell];
+            boolean stays =
+                    stored != null && cell < frame.slots && !stored.get(cell) && passesThrough(span, cell, value);
             if (type == null) {
                 frame.cells[cell] = null;
-            } else if (!type.isUninitialized()) { // those come from one and the same instruction on every path
+            } else if (!stays && !type.isUninitialized()) { // those come from the same instruction on every path
                 Param param = block.addParam(type);
                 param.setVariable(cell < frame.slots ? variables.at(cell, span.start) : null);
                 sightings.addPhi(param, value);
@@ -86,9 +95,17 @@ final class Merges {
     }
 
     private boolean varies(Span span, int cell, Value first, int slots) {
-        if (span.isLoopHeader && (cell >= slots || variables.isWrittenTwice(cell))) {
-            return true;
-        }
+        return (span.isLoopHeader && (cell >= slots || variables.isWrittenTwice(cell))) || differs(span, cell, first);
+    }
+
+    /** Can a loop that never stores to the slot do without a parameter, which may give a value another type or name? */
+    private boolean passesThrough(Span span, int slot, Value first) {
+        return first.type().isPrimitive()
+                && (first instanceof Literal || first.variable() == variables.at(slot, span.start))
+                && !differs(span, slot, first);
+    }
+
+    private static boolean differs(Span span, int cell, Value first) {
         List<Span.Arrival> arrivals = span.arrivals;
         for (int i = 1; i < arrivals.size(); i++) {
             if (arrivals.get(i).frame().get(cell) != first) {

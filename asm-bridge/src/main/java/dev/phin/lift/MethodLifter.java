@@ -61,7 +61,7 @@ final class MethodLifter implements Opcodes {
         }
         variables = new Variables(method, code, slots);
         sightings = new Sightings(variables);
-        merges = new Merges(code, variables, sightings, room);
+        merges = new Merges(code, spans, variables, sightings, room);
         for (int slot = 0; slot < slots; slot += frame.get(slot).type().size()) {
             frame.get(slot).setVariable(variables.at(slot, 0));
         }

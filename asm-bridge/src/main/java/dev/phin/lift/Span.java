@@ -22,6 +22,12 @@ final class Span {
 
     /** Does an edge enter it from a span that is lifted later? */
     boolean isLoopHeader;
+    /** Does such an edge come from a span that starts before it? */
+    boolean loopsFromAbove;
+    /** The lowest and the highest start of a span that leads here. The method's entry counts as -1. */
+    int firstSource = Integer.MAX_VALUE;
+
+    int lastSource = -1;
 
     @Nullable
     Block block;

@@ -1,16 +1,19 @@
 package dev.phin.lift;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
 /** Cuts bytecode into basic blocks and finds those that can run. */
 final class Spans {
@@ -75,6 +78,40 @@ final class Spans {
             landings[index] = landing;
         }
         return landing;
+    }
+
+    /**
+     * The slots that a round of a loop may store to. Null unless the loop lies in a run of at most so many instructions
+     * that starts with the header, and has no other entry.
+     */
+    @Nullable
+    BitSet storedInLoop(Span header, int most) {
+        if (header.loopsFromAbove) {
+            return null;
+        }
+        BitSet stored = new BitSet();
+        int lastStart = header.lastSource;
+        for (int i = header.start; i <= lastStart || (i < code.count && starting[i] == null); i++) {
+            if (i - header.start > most) {
+                return null;
+            }
+            for (int kind = 0; kind < (landings.length == 0 ? 1 : 2); kind++) {
+                Span span = kind == 0 ? starting[i] : landings[i];
+                if (span != null && span != header) {
+                    if (span.firstSource < header.start) {
+                        return null;
+                    }
+                    lastStart = Math.max(lastStart, span.lastSource);
+                }
+            }
+            AbstractInsnNode insn = code.insns[i];
+            if (insn instanceof IincInsnNode increment) {
+                stored.set(increment.var);
+            } else if (insn instanceof VarInsnNode access && access.getOpcode() >= Opcodes.ISTORE) {
+                stored.set(access.var);
+            }
+        }
+        return stored;
     }
 
     /** A switch's labels, without its default. */
@@ -146,6 +183,7 @@ final class Spans {
         List<Span> path = new ArrayList<>();
         Span first = at(0);
         first.order = onPath;
+        first.firstSource = -1;
         connect(first);
         path.add(first);
         while (!path.isEmpty()) {
@@ -157,6 +195,9 @@ final class Spans {
             }
             Span next = span.successors.remove(span.successors.size() - 1);
             next.isLoopHeader |= next.order == onPath;
+            next.loopsFromAbove |= next.order == onPath && span.start < next.start;
+            next.firstSource = Math.min(next.firstSource, span.start);
+            next.lastSource = Math.max(next.lastSource, span.start);
             if (next.order == -1) {
                 next.order = onPath;
                 if (!next.isLanding) {

@@ -53,6 +53,18 @@ class ManyVariablesTest {
     }
 
     @Test
+    void aLoopGetsNoParameterForWhatItLeavesAlone(@TempDir Path folder) throws IOException {
+        String source = "class Many { static int run(int a) {" + each(100, "int v# = a + #;")
+                + each(100, "while (v# < a) { v#++; }") + each(100, "a ^= v#;") + "return a; } }";
+        ClassNode node = new ClassNode();
+        new ClassReader(Fixtures.compile(folder, "Many", source)).accept(node, ClassReader.EXPAND_FRAMES);
+
+        Function function = Lifter.lift(Lifter.declare(node, Hierarchy.EMPTY), node.methods.get(1), 1000);
+
+        assertThat(Lifter.links(function)).isEqualTo(100 * (3 + 2) + 1);
+    }
+
+    @Test
     void aDeepNestOfHandlersForOneClassKeepsTheInnermost(@TempDir Path folder) throws Exception {
         String source = "public class Many { public static int run(int a) {" + each(40, "try { one(a - #);")
                 + each(40, "} catch (ArithmeticException e) { return 39 - #; }")
