@@ -210,6 +210,10 @@ final class Call {
         received.put(output, value);
         if (output.model != null) {
             value.nameLike(output.model);
+            // What is read ahead of the exits' branch holds nothing of the variable on an exit that does not set it.
+            if (output.exits.size() < boundary.exits.size() && (output.exits.size() > 1 || value == result)) {
+                value.markAliased();
+            }
             for (Use use = output.model.firstUse(); output.isDirect && use != null; use = use.next()) {
                 if (use.isRelease() && boundary.region.contains(use.user().block())) {
                     code.release(value, null);
