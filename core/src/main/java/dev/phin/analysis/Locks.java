@@ -5,6 +5,12 @@ import dev.phin.ir.Edge;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Op;
+import dev.phin.ir.Param;
+import dev.phin.ir.Use;
+import dev.phin.ir.Value;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +56,25 @@ public final class Locks {
     /** The lowest depth at any point of the block. */
     public int fewest(Block block) {
         return structured ? fewest[block.id()] : 0;
+    }
+
+    /** Is it a phi that names a monitor to leave, by itself or through other phis? */
+    public static boolean reachesUnlock(Value value) {
+        BitSet seen = new BitSet();
+        List<Value> work = new ArrayList<>(value instanceof Param ? List.of(value) : List.of());
+        while (!work.isEmpty()) {
+            for (Use use = work.remove(work.size() - 1).firstUse(); use != null; use = use.next()) {
+                if (use.user() instanceof Inst inst && inst.op() == Op.MONITOR_EXIT) {
+                    return true;
+                }
+                Param phi = use.user() instanceof Edge edge ? edge.target().params().get(use.index()) : null;
+                if (phi != null && !seen.get(phi.id())) {
+                    seen.set(phi.id());
+                    work.add(phi);
+                }
+            }
+        }
+        return false;
     }
 
     private boolean solve(Function function) {

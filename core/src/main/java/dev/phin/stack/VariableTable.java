@@ -17,13 +17,15 @@ import org.jspecify.annotations.Nullable;
  * is reassigned is named only on the lines where the input has in it the very value that the slot holds.
  */
 final class VariableTable {
-    /** The table holds no more. Those that start last are dropped, so the parameters stay. */
+    /** The table holds no more. The last are dropped, so the parameters stay. */
     private static final int MAX_ENTRIES = 65_535;
 
-    private static final Comparator<StackCode.Scope> BY_START = new Comparator<>() {
+    /** Frameworks expect the parameters first. The rest deflate best by slot. */
+    private static final Comparator<StackCode.Scope> ORDER = new Comparator<>() {
         @Override
         public int compare(StackCode.Scope a, StackCode.Scope b) {
-            return a.start() != b.start() ? Integer.compare(a.start(), b.start()) : Integer.compare(a.slot(), b.slot());
+            int parametersFirst = Boolean.compare(a.start() > 0, b.start() > 0);
+            return parametersFirst != 0 ? parametersFirst : Integer.compare(a.slot(), b.slot());
         }
     };
 
@@ -102,7 +104,7 @@ final class VariableTable {
         for (int slot = 0; slot < names.length; slot++) {
             rename(slot, null, steps.size());
         }
-        scopes.sort(BY_START);
+        scopes.sort(ORDER);
         return method.forSize ? onlyParameters() : scopes.subList(0, Math.min(scopes.size(), MAX_ENTRIES));
     }
 

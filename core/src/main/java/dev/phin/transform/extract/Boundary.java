@@ -1,5 +1,6 @@
 package dev.phin.transform.extract;
 
+import dev.phin.analysis.Locks;
 import dev.phin.ir.Answer;
 import dev.phin.ir.Block;
 import dev.phin.ir.ClassUnit;
@@ -88,6 +89,9 @@ final class Boundary {
                 return Obstacle.LOCKS;
             }
             findOutputs(exit);
+        }
+        if (survey.locks.held(region.start()).depth() > 0 && handsBackLock()) {
+            return Obstacle.LOCKS;
         }
         findInputs();
         return retainsReleased() ? Obstacle.RELEASE : null;
@@ -233,6 +237,16 @@ final class Boundary {
         }
         output.exits.add(exit);
         exit.merged.add(output);
+    }
+
+    /** HotSpot pairs locks by following copies, and cannot see that a helper returns the object that was locked. */
+    private boolean handsBackLock() {
+        for (Exit.Output output : outputs) {
+            if (output.model != null && output.type.isReference() && Locks.reachesUnlock(output.model)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void findInputs() {

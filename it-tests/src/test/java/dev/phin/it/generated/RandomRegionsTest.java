@@ -15,7 +15,7 @@ class RandomRegionsTest {
 
     /** They include some that have found faults. */
     private static final long[] SEEDS =
-            LongStream.concat(LongStream.range(350, 600), LongStream.of(3245)).toArray();
+            LongStream.concat(LongStream.range(350, 600), LongStream.of(3245, 3399)).toArray();
 
     @Test
     void programsDoWhatTheyDid() throws ReflectiveOperationException {
