@@ -2,6 +2,7 @@ package dev.phin.engine;
 
 import dev.phin.analysis.Relocking;
 import dev.phin.ir.ClassUnit;
+import dev.phin.ir.Constant;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Member;
@@ -18,6 +19,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -28,14 +30,16 @@ public final class Backend {
 
     private final ClassVerifier verifier;
     private final boolean forSize;
+    private final Predicate<Constant> isNarrow;
     private final Map<Member, Function> helpers = new HashMap<>();
     private final IdentityHashMap<Function, Lowered> lowered = new IdentityHashMap<>();
 
-    /** A function's code, not yet verified. */
-    public record Lowered(Function function, StackCode code, MethodNode method) {}
+    /** A function's code, not yet verified, with its bytes and its calls of helpers. The far larger stack code is gone. */
+    public record Lowered(Function function, MethodNode method, int size, List<Inst> helperCalls) {}
 
-    /** Make it once the passes have run. */
-    public Backend(ClassUnit unit, ClassVerifier verifier, boolean forSize) {
+    /** Make it once the passes have run. The predicate tells which constants {@code ldc} reaches with one byte. */
+    public Backend(ClassUnit unit, ClassVerifier verifier, boolean forSize, Predicate<Constant> isNarrow) {
+        this.isNarrow = isNarrow;
         this.verifier = verifier;
         this.forSize = forSize;
         for (Function function : unit.functions()) {
@@ -47,7 +51,13 @@ public final class Backend {
 
     public Lowered lower(Function function) {
         StackCode code = StackCode.of(function, forSize);
-        return new Lowered(function, code, MethodLowerer.lower(function, code));
+        List<Inst> helperCalls = new ArrayList<>(0);
+        for (Step step : code.steps()) {
+            if (step.kind() == Step.Kind.INST && callsHelper(step.inst())) {
+                helperCalls.add(step.inst());
+            }
+        }
+        return new Lowered(function, MethodLowerer.lower(function, code), code.size(isNarrow), helperCalls);
     }
 
     /**
@@ -59,8 +69,8 @@ public final class Backend {
         List<Lowered> needed = new ArrayList<>();
         Set<Function> seen = Collections.newSetFromMap(new IdentityHashMap<>(2));
         for (int i = -1; i < needed.size(); i++) {
-            for (Step step : (i < 0 ? root : needed.get(i)).code().steps()) {
-                Function helper = step.kind() == Step.Kind.INST ? helperCalledBy(step.inst()) : null;
+            for (Inst call : (i < 0 ? root : needed.get(i)).helperCalls()) {
+                Function helper = helperCalledBy(call);
                 if (helper != null && seen.add(helper)) {
                     needed.add(verified(helper));
                 }
@@ -76,15 +86,16 @@ public final class Backend {
         }
     }
 
-    private @Nullable Function helperCalledBy(Inst inst) {
-        if (inst.op() != Op.INVOKE_STATIC && inst.op() != Op.INVOKE_SPECIAL) {
-            return null;
-        }
-        Member callee = inst.member();
-        ClassUnit unit = inst.block().function().owner();
-        if (!callee.name().contains("$phin$") || !callee.owner().equals(unit.name())) {
-            return null;
-        }
+    private static boolean callsHelper(Inst inst) {
+        return (inst.op() == Op.INVOKE_STATIC || inst.op() == Op.INVOKE_SPECIAL)
+                && inst.member().owner().equals(inst.block().function().owner().name())
+                && inst.member().name().contains("$phin$");
+    }
+
+    /** Null for one that an earlier run has added. */
+    private @Nullable Function helperCalledBy(Inst call) {
+        Member callee = call.member();
+        ClassUnit unit = call.block().function().owner();
         Function helper = helpers.get(callee);
         if (helper == null && unit.declarationOf(callee) == null) {
             throw new IllegalStateException("a pass failed on its helper " + callee.name());

@@ -82,7 +82,8 @@ final class ClassRewrite {
         for (Context.Failure failure : context.failures()) {
             fail(candidateOf(failure.function()), "the pass " + failure.pass() + " failed", failure.cause());
         }
-        Backend backend = new Backend(unit, verifier, settings.forSize());
+        Backend backend = new Backend(
+                unit, verifier, settings.forSize(), constant -> narrowConstants.test(Constants.lower(constant)));
         for (Candidate candidate : candidates) {
             Function function = candidate.function;
             try {
@@ -176,7 +177,7 @@ final class ClassRewrite {
     private void rewrite(Candidate candidate, Backend.Lowered lowered, Backend backend) {
         ParameterNames.carryOver(candidate.method, lowered.method());
         int before = candidate.sizeBefore;
-        int after = sizeOf(lowered);
+        int after = lowered.size();
         int limit = settings.splitLimit();
         boolean crossesLimit = before <= Policy.HOTSPOT_LIMIT && after > Policy.HOTSPOT_LIMIT;
         boolean wanted = settings.selfCheck()
@@ -200,15 +201,11 @@ final class ClassRewrite {
         }
     }
 
-    private int sizeOf(Backend.Lowered lowered) {
-        return lowered.code().size(constant -> narrowConstants.test(Constants.lower(constant)));
-    }
-
     /** A split that leaves the method over the limit is not worth half as much code again. */
-    private boolean isBloated(int before, int after, List<Backend.Lowered> helpers) {
+    private static boolean isBloated(int before, int after, List<Backend.Lowered> helpers) {
         int total = after;
         for (Backend.Lowered helper : helpers) {
-            total += sizeOf(helper);
+            total += helper.size();
         }
         return 2 * total > 3 * before;
     }

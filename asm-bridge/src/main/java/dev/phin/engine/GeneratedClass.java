@@ -67,9 +67,9 @@ public final class GeneratedClass {
             throw new IllegalStateException(
                     "the pass " + failure.pass() + " failed: " + failure.cause(), failure.cause());
         }
-        Backend backend = new Backend(unit, verifier, false);
+        Backend backend = new Backend(unit, verifier, false, constant -> false);
         Backend.Lowered root = backend.lower(function);
-        int left = root.code().size(constant -> false);
+        int left = root.size();
         if (left > Policy.MAX_CODE) {
             throw new IllegalStateException(left + " bytes cannot move, since " + context.noteOn(function));
         }
