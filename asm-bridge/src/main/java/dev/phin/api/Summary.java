@@ -46,9 +46,7 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
             } else if (result.outcome() == Outcome.TEMPLATE || result.outcome() == Outcome.UNSUPPORTED) {
                 kept.add(name + ": " + reason(result));
             }
-            if (!method.fits(report.splitLimit())
-                    && !method.runsOnce()
-                    && result.outcome() != Outcome.EXCLUDED) {
+            if (!method.fits(report.splitLimit()) && !method.runsOnce() && result.outcome() != Outcome.EXCLUDED) {
                 stillOver.add(name + ": still " + count(method.largestPiece(), "byte") + ", over the limit of "
                         + number(report.splitLimit()) + ": " + reason(result));
             }

@@ -67,7 +67,8 @@ public final class Locks {
                 if (use.user() instanceof Inst inst && inst.op() == Op.MONITOR_EXIT) {
                     return true;
                 }
-                Param phi = use.user() instanceof Edge edge ? edge.target().params().get(use.index()) : null;
+                Param phi =
+                        use.user() instanceof Edge edge ? edge.target().params().get(use.index()) : null;
                 if (phi != null && !seen.get(phi.id())) {
                     seen.set(phi.id());
                     work.add(phi);

@@ -61,8 +61,8 @@ record Shape(String name, int usual, IntFunction<String> source) {
             members(
                     "inlined-calls",
                     500,
-                    n -> "private int get() { return field; } int run(int a, int b) {"
-                            + each(n, "b = call(b, get());") + "return b; }"),
+                    n -> "private int get() { return field; } int run(int a, int b) {" + each(n, "b = call(b, get());")
+                            + "return b; }"),
             method("elements", 500, n -> "log(new int[] {" + each(n, "# * 31,") + "});"),
             method(
                     "appends",

@@ -30,7 +30,8 @@ final class RandomRegions implements Pass {
         if (function.origin() != null || Extractor.obstacleIn(function.owner()) != null) {
             return;
         }
-        Random random = new Random(function.descriptor().hashCode() + function.blocks().size());
+        Random random =
+                new Random(function.descriptor().hashCode() + function.blocks().size());
         Extractor extractor = new Extractor(function);
         for (int round = 0; round < 2; round++) {
             function.renumber();

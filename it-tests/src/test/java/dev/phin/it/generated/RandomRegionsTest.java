@@ -14,8 +14,8 @@ class RandomRegionsTest {
     private static final int LIMIT = 20;
 
     /** They include some that have found faults. */
-    private static final long[] SEEDS =
-            LongStream.concat(LongStream.range(350, 600), LongStream.of(3245, 3399)).toArray();
+    private static final long[] SEEDS = LongStream.concat(LongStream.range(350, 600), LongStream.of(3245, 3399))
+            .toArray();
 
     @Test
     void programsDoWhatTheyDid() throws ReflectiveOperationException {

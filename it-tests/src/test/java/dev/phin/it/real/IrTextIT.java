@@ -21,6 +21,7 @@ class IrTextIT {
                 .filter(library -> chosen.matcher(library.name()).find())
                 .map(library -> dynamicTest(
                         library.name(),
-                        () -> assertThat(RoundTrip.of(dir, library.jar(), "--exclude", Mode.UNLIFTABLE)).isPositive()));
+                        () -> assertThat(RoundTrip.of(dir, library.jar(), "--exclude", Mode.UNLIFTABLE))
+                                .isPositive()));
     }
 }
