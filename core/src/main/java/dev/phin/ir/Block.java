@@ -91,12 +91,6 @@ public final class Block {
         params.subList(kept, params.size()).clear();
     }
 
-    public void removeParam(Param param) {
-        BitSet doomed = new BitSet();
-        doomed.set(param.index);
-        removeParams(doomed);
-    }
-
     /** Where a walk by {@link Inst#next} starts. */
     public @Nullable Inst first() {
         return first;
