@@ -83,14 +83,18 @@ final class Sightings implements Variable.History {
         boolean found = false;
         for (Sighting sighting = last; sighting != null; sighting = sighting.previous) {
             Value seen = sighting.slots.get(slot);
-            boolean inScope = variables.at(slot, sighting.index) == variable;
-            if (seen != null && resolve(seen).sameAs(value) && (inScope || !variable.isParameter())) {
+            boolean matches = seen == value || (seen != null && resolve(seen).sameAs(value));
+            if (matches && (!variable.isParameter() || isInScope(variable, sighting))) {
                 found = true;
-            } else if (atCalls && sighting.isCall && (inScope || variable.isParameter())) {
+            } else if (atCalls && sighting.isCall && (variable.isParameter() || isInScope(variable, sighting))) {
                 return false;
             }
         }
         return found;
+    }
+
+    private boolean isInScope(Variable variable, Sighting sighting) {
+        return variables.at(variable.slot(), sighting.index) == variable;
     }
 
     private Value resolve(Value value) {

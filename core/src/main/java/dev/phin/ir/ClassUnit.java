@@ -2,8 +2,10 @@ package dev.phin.ir;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A class with the methods that passes may change: the unit of work. */
@@ -21,6 +23,9 @@ public final class ClassUnit {
     private final List<Declaration> fields = new ArrayList<>();
     private final Map<Member, Declaration> declarations = new HashMap<>();
     private final List<Function> functions = new ArrayList<>();
+    private final Set<String> methodNames = new HashSet<>();
+    private final Set<String> finalFieldNames = new HashSet<>();
+    private @Nullable Set<Type> signatureTypes;
 
     /** The version is the class file's major one. */
     public ClassUnit(String name, String superName, int version, int access, Hierarchy hierarchy) {
@@ -80,6 +85,10 @@ public final class ClassUnit {
     public void declare(Declaration declaration) {
         boolean isMethod = declaration.descriptor().charAt(0) == '(';
         (isMethod ? methods : fields).add(declaration);
+        if (isMethod || (declaration.access() & Access.FINAL) != 0) {
+            (isMethod ? methodNames : finalFieldNames).add(declaration.name());
+        }
+        signatureTypes = null;
         declarations.put(
                 new Member(name, declaration.name(), declaration.descriptor(), isMethod && isInterface()), declaration);
     }
@@ -89,6 +98,31 @@ public final class ClassUnit {
         return member.owner().equals(name) ? declarations.get(member) : null;
     }
 
+    /** Has a declared method this name, or a function that was added? */
+    public boolean hasMethodNamed(String methodName) {
+        return methodNames.contains(methodName);
+    }
+
+    public boolean hasFinalFieldNamed(String fieldName) {
+        return finalFieldNames.contains(fieldName);
+    }
+
+    /** Does a declared method, other than an initializer, take or return this class or an array of it? */
+    public boolean isInSignatures(String className) {
+        if (signatureTypes == null) {
+            signatureTypes = new HashSet<>();
+            for (Declaration method : methods) {
+                if (method.name().charAt(0) != '<') {
+                    signatureTypes.add(Descriptors.result(method.descriptor()).innermost());
+                    for (Type type : Descriptors.parameters(method.descriptor())) {
+                        signatureTypes.add(type.innermost());
+                    }
+                }
+            }
+        }
+        return signatureTypes.contains(Type.reference(className));
+    }
+
     /** The lifted methods, then the helpers that passes have added. Methods that must stay as they are are absent. */
     public List<Function> functions() {
         return functions;
@@ -96,6 +130,7 @@ public final class ClassUnit {
 
     public void add(Function function) {
         functions.add(function);
+        methodNames.add(function.name());
     }
 
     /** The reference by which a function of this class is called. */

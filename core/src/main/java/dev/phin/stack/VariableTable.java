@@ -206,7 +206,7 @@ final class VariableTable {
             }
             if (local.original == null || !history.holds(name, local.original, step.line, isCall)) {
                 rename(slot, null, uncheckedFrom >= 0 && starts[slot] == uncheckedFrom ? uncheckedFrom : step.index);
-            } else if (step.position >= 0 && local.ranges.covers(step.position)) {
+            } else if (names[slot] != name && step.position >= 0 && local.ranges.covers(step.position)) {
                 rename(slot, name, step.index);
             }
         }

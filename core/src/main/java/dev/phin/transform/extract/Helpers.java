@@ -7,10 +7,8 @@ import dev.phin.ir.Inst;
 import dev.phin.ir.Member;
 import dev.phin.ir.Type;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /** Declares the private synthetic methods that Phin adds to one class. */
 public final class Helpers {
@@ -21,19 +19,12 @@ public final class Helpers {
 
     private final ClassUnit owner;
     private final Passage passage;
-    private final Set<String> names = new HashSet<>();
     private final Map<String, Integer> nextNumbers = new HashMap<>();
 
     /** For the class of a function. It knows the methods that are there now, and those that it declares itself. */
     public Helpers(Function any) {
         owner = any.owner();
         passage = new Passage(any);
-        for (ClassUnit.Declaration method : owner.methods()) {
-            names.add(method.name());
-        }
-        for (Function function : owner.functions()) {
-            names.add(function.name());
-        }
     }
 
     /** Is it a call of some helper? */
@@ -53,7 +44,7 @@ public final class Helpers {
         String stem = name.charAt(0) == '<' ? name.substring(1, name.length() - 1) : name;
         String prefix = stem.substring(0, Math.min(stem.length(), MAX_STEM)) + MARK;
         int number = nextNumbers.getOrDefault(prefix, 0);
-        while (!names.add(prefix + number)) {
+        while (owner.hasMethodNamed(prefix + number)) {
             number++;
         }
         nextNumbers.put(prefix, number + 1);

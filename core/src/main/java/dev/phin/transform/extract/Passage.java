@@ -3,7 +3,6 @@ package dev.phin.transform.extract;
 import dev.phin.ir.Answer;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Demands;
-import dev.phin.ir.Descriptors;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Function;
 import dev.phin.ir.Hierarchy;
@@ -13,10 +12,8 @@ import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,8 +37,6 @@ final class Passage {
     private final Hierarchy hierarchy;
     /** A method that no class file could hold has no behaviour to keep, so its types are taken at their word. */
     private final boolean trusting;
-
-    private @Nullable Set<String> inDescriptors;
 
     Passage(Function function) {
         owner = function.owner();
@@ -94,7 +89,7 @@ final class Passage {
                 || trusting
                 || name.equals(owner.name())
                 || hierarchy.isPresent(name)
-                || inDescriptors().contains(name);
+                || owner.isInSignatures(name);
     }
 
     /** The verifier takes any object for an interface, so a cast to one could fail. */
@@ -135,22 +130,6 @@ final class Passage {
             return true;
         }
         return inst.op() == Op.CHECK_CAST || inst.op() == Op.INIT || inst.op() == Op.NEW_ARRAY;
-    }
-
-    private Set<String> inDescriptors() {
-        if (inDescriptors == null) {
-            inDescriptors = new HashSet<>();
-            for (ClassUnit.Declaration method : owner.methods()) {
-                if (method.name().charAt(0) != '<') {
-                    List<Type> types = Descriptors.parameters(method.descriptor());
-                    types.add(Descriptors.result(method.descriptor()));
-                    for (Type type : types) {
-                        inDescriptors.add(Objects.requireNonNullElse(className(type), owner.name()));
-                    }
-                }
-            }
-        }
-        return inDescriptors;
     }
 
     /** The class that must be loaded for the type, if any. */

@@ -1,7 +1,6 @@
 package dev.phin.transform.extract;
 
 import dev.phin.analysis.StackInspection;
-import dev.phin.ir.Access;
 import dev.phin.ir.Answer;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
@@ -9,8 +8,7 @@ import dev.phin.ir.Inst;
 import dev.phin.ir.Member;
 import dev.phin.ir.Op;
 import dev.phin.ir.Type;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What must stay in its method, whatever the region. */
@@ -19,20 +17,9 @@ final class Pins {
     private static final int FIRST_WITH_STRICT_FINALS = 53;
 
     private final Function function;
-    private final Set<String> finalFields = new HashSet<>();
 
     Pins(Function function) {
         this.function = function;
-        ClassUnit owner = function.owner();
-        // In a constructor of any version, HotSpot orders the object's publication only after stores that it sees
-        // there.
-        if (function.isConstructor() || owner.version() >= FIRST_WITH_STRICT_FINALS) {
-            for (ClassUnit.Declaration field : owner.fields()) {
-                if ((field.access() & Access.FINAL) != 0) {
-                    finalFields.add(field.name());
-                }
-            }
-        }
     }
 
     /** Why the class can take no helper at all, or null. */
@@ -43,10 +30,8 @@ final class Pins {
         if (owner.version() < FIRST_WITH_INTERFACE_CODE) {
             return Obstacle.OLD_INTERFACE;
         }
-        boolean hasMethod = owner.methods().isEmpty();
-        for (ClassUnit.Declaration method : owner.methods()) {
-            hasMethod |= !method.name().equals("<clinit>");
-        }
+        List<ClassUnit.Declaration> methods = owner.methods();
+        boolean hasMethod = methods.size() != 1 || !methods.get(0).name().equals("<clinit>");
         return hasMethod || !owner.hierarchy().maySerialize() ? null : Obstacle.SERIAL_INTERFACE;
     }
 
@@ -64,7 +49,10 @@ final class Pins {
 
     private boolean isFinal(Member field) {
         ClassUnit owner = function.owner();
-        return finalFields.contains(field.name())
+        // In a constructor of any version, HotSpot orders the object's publication only after stores that it sees
+        // there.
+        return (function.isConstructor() || owner.version() >= FIRST_WITH_STRICT_FINALS)
+                && owner.hasFinalFieldNamed(field.name())
                 && owner.hierarchy().isSubtype(field.owner(), owner.name()) != Answer.NO;
     }
 }
