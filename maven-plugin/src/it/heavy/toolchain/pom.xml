@@ -1,0 +1,47 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>parent</artifactId>
+    <version>1</version>
+    <relativePath>../../parent</relativePath>
+  </parent>
+  <artifactId>toolchain</artifactId>
+  <build>
+    <sourceDirectory>@project.basedir@/src/it/parent/java</sourceDirectory>
+    <plugins>
+      <plugin>
+        <artifactId>maven-toolchains-plugin</artifactId>
+        <version>3.3.0</version>
+        <configuration>
+          <toolchains>
+            <jdk>
+              <kind>${kind}</kind>
+            </jdk>
+          </toolchains>
+        </configuration>
+        <executions>
+          <execution>
+            <!-- After the compiler, so that only Phin meets the toolchain. -->
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>toolchain</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>dev.phin</groupId>
+        <artifactId>phin-maven-plugin</artifactId>
+        <version>@project.version@</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>optimize</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
