@@ -9,7 +9,7 @@ package dev.phin.pool;
  */
 final class TextChain {
     /** How many of the remaining texts are tried, which keeps the work linear. */
-    private static final int WINDOW = 64;
+    private static final int WINDOW = 96;
 
     private static final int SAME_LENGTH = 20;
     private static final int SAME_LENGTH_AND_START = 56;
