@@ -15,26 +15,33 @@ import javax.management.ObjectName;
  * before C2, HotSpot's optimizing compiler, has paid for the cores that it takes.
  */
 public final class ColdJvm {
-    private static final String DIRECTIVE = "{match: \"dev/phin/*.*\", c2: {Exclude: true}}";
-
     /** The launchers set the property, since their flags leave nothing to do. */
     private static final AtomicBoolean TUNED = new AtomicBoolean(Boolean.getBoolean("phin.tuned"));
 
     private ColdJvm() {}
 
-    /** From soon after this call, only the quick compiler takes Phin's classes. Other code is not affected. */
+    /** From soon after this call, only the quick compiler takes the classes of Phin and of ASM. */
     public static void tune() {
+        start("\"dev/phin/*.*\", \"org/objectweb/asm/*.*\"");
+    }
+
+    /** The same for all classes, in a JVM that does nothing but run Phin. */
+    public static void tuneAll() {
+        start("\"*.*\"");
+    }
+
+    private static void start(String patterns) {
         if (!TUNED.getAndSet(true)) {
-            Thread thread = new Thread(ColdJvm::excludeFromC2, "phin-tuner");
+            Thread thread = new Thread(() -> excludeFromC2(patterns), "phin-tuner");
             thread.setDaemon(true);
             thread.start();
         }
     }
 
-    private static void excludeFromC2() {
+    private static void excludeFromC2(String patterns) {
         try {
             if (hasBothCompilers()) {
-                addDirective();
+                addDirective("{match: [" + patterns + "], c2: {Exclude: true}}");
             }
         } catch (IOException | JMException | RuntimeException | LinkageError notHotSpot) {
             // Phin is then as fast as the JVM makes it.
@@ -49,12 +56,12 @@ public final class ColdJvm {
                 && vm.getVMOption("CompilationMode").getValue().equals("default");
     }
 
-    private static void addDirective() throws IOException, JMException {
+    private static void addDirective(String directive) throws IOException, JMException {
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
         Path file = Files.createTempFile("phin-", ".json");
         try {
             file.toFile().deleteOnExit();
-            Files.writeString(file, DIRECTIVE);
+            Files.writeString(file, directive);
             server.invoke(
                     new ObjectName("com.sun.management:type=DiagnosticCommand"),
                     "compilerDirectivesAdd",

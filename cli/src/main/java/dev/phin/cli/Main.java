@@ -1,5 +1,6 @@
 package dev.phin.cli;
 
+import dev.phin.api.ColdJvm;
 import dev.phin.api.SignedInputException;
 import dev.phin.api.Text;
 import dev.phin.engine.SelfCheckException;
@@ -60,6 +61,9 @@ public final class Main implements CommandLine.IExecutionExceptionHandler, Comma
 
     @SuppressWarnings("DefaultCharset") // A terminal expects the encoding of its platform.
     public static void main(String[] args) {
+        if (args.length > 0 && args[0].equals("optimize")) {
+            ColdJvm.tuneAll();
+        }
         System.exit(run(new PrintWriter(System.out, true), new PrintWriter(System.err, true), args));
     }
 

@@ -1,6 +1,5 @@
 package dev.phin.cli;
 
-import dev.phin.api.ColdJvm;
 import dev.phin.api.Job;
 import dev.phin.api.JsonReport;
 import dev.phin.api.Optimizer;
@@ -90,7 +89,6 @@ final class OptimizeCommand implements Callable<Integer> {
             reportOption.checkSpares(List.of(job.input(), job.output()));
             jobs.add(job);
         }
-        ColdJvm.tune();
         Report report;
         try (ProgressView progress = terminal.progress()) {
             report = optimizer.optimize(jobs, progress);
