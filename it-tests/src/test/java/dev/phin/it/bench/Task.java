@@ -29,7 +29,7 @@ record Task(String name, Setup setup, Set<Sample> usual) {
             task("size", (in, out) -> optimize(PHIN, in, out).with("--preset", "size"), CLASS, SMALL, MID, BOOT),
             task("proguard", Peers::proguard, SMALL, MID),
             task("r8", Peers::r8, SMALL, MID),
-            task("java-jar", (in, out) -> optimize(JAR, in, out), CLASS, SMALL),
+            task("java-jar", (in, out) -> optimize(JAR, in, out), CLASS, SMALL, MID, BOOT),
             task("check", (in, out) -> PHIN.with("check", in.jar()), CLASS, SMALL, BOOT, KOTLIN),
             task("ir", (in, out) -> PHIN.with("ir", in.jar()), CLASS, SMALL),
             task("opt", Task::opt, CLASS),
