@@ -49,6 +49,21 @@ class MethodSplitterTest {
     }
 
     @Test
+    void waysOutOfALoopDoNotEachCopyItsVariables() throws Exception {
+        Shape shape = new Shape(Shape.Kind.LOOP_WITH_BREAKS, 400, 200);
+
+        byte[] bytes = write(0, out -> shape.generate(out, "Generated", Opcodes.V17));
+
+        assertThat(sizes(bytes)).allMatch(size -> size <= 8000);
+        assertThat(sizes(bytes).stream().mapToInt(size -> size).sum()).isLessThan(60_000);
+        Class<?> generated = define(bytes);
+        for (int rounds = 0; rounds < 50; rounds++) {
+            assertThat(generated.getMethod("run", int.class).invoke(null, rounds))
+                    .isEqualTo(shape.expected(rounds));
+        }
+    }
+
+    @Test
     void casesAreOneCallAwayFromTheirSwitch() {
         Shape shape = new Shape(Shape.Kind.INTERPRETER, 950, 1);
         ClassNode split = new ClassNode();

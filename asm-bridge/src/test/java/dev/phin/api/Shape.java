@@ -56,6 +56,8 @@ final class Shape {
         STRAIGHT,
         /** Straight code in one loop. */
         LOOP,
+        /** The same with a way out after each part. */
+        LOOP_WITH_BREAKS,
         /** A switch in a loop. */
         INTERPRETER,
         /** The same under a handler that reads every variable. */
@@ -76,6 +78,7 @@ final class Shape {
     private static final int LOCK = 3;
     private static final int FIRST_VARIABLE = 4;
     private static final int INNER_ROUNDS = 5;
+    private static final long BREAK_MASK = 0x7ff;
 
     private final Kind kind;
     private final int variables;
@@ -106,6 +109,14 @@ final class Shape {
             try {
                 switch (kind) {
                     case STRAIGHT, LOOP -> parts.forEach(part -> apply(part, values));
+                    case LOOP_WITH_BREAKS -> {
+                        for (List<Statement> part : parts) {
+                            apply(part, values);
+                            if ((values[part.get(0).target] & BREAK_MASK) == 0) {
+                                return digest(values);
+                            }
+                        }
+                    }
                     case INTERPRETER, GUARDED_INTERPRETER, LOCKED_INTERPRETER, IF_CHAIN ->
                         apply(parts.get(key), values);
                     case STATE_MACHINE -> {
@@ -212,6 +223,7 @@ final class Shape {
         code.visitLabel(body);
         switch (kind) {
             case LOOP -> parts.forEach(this::write);
+            case LOOP_WITH_BREAKS -> parts.forEach(part -> writeBreaking(part, done));
             case LOOP_NEST -> parts.forEach(this::writeInnerLoop);
             default -> writeDispatch(next);
         }
@@ -226,6 +238,15 @@ final class Shape {
             code.visitJumpInsn(GOTO, next);
         }
         code.visitLabel(done);
+    }
+
+    private void writeBreaking(List<Statement> part, Label done) {
+        write(part);
+        code.visitVarInsn(LLOAD, slot(part.get(0).target));
+        code.visitLdcInsn(BREAK_MASK);
+        code.visitInsn(LAND);
+        code.visitInsn(L2I);
+        code.visitJumpInsn(IFEQ, done);
     }
 
     private void writeInnerLoop(List<Statement> part) {

@@ -129,6 +129,16 @@ final class Sequence {
         return most;
     }
 
+    int argumentsLeavingLoops() {
+        int arguments = 0;
+        for (Block block : blocks) {
+            for (Edge edge : block.edges()) {
+                arguments += leavesLoop(edge) ? edge.argumentCount() : 0;
+            }
+        }
+        return arguments;
+    }
+
     boolean startsOutermostLoop(int start) {
         Block block = blocks.get(start);
         return loops.isHeader(block) && loops.depth(block) == 1;

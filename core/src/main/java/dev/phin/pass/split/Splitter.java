@@ -144,8 +144,11 @@ final class Splitter {
         boolean crowded = (swamped || stuck) && sequence.mostLivePrimitives() > CROWD;
         if (!housedLoops && (swamped || crowded)) {
             housedLoops = true;
-            extractor.houseVariables(sequence.blocksOfLoopsOver(limit / 2));
-            return true;
+            // Each way out of a loop would otherwise load all the variables that meet behind it.
+            if (!crowded || sequence.argumentsLeavingLoops() <= size) {
+                extractor.houseVariables(sequence.blocksOfLoopsOver(limit / 2));
+                return true;
+            }
         }
         if (!housedAll && crowded) {
             housedAll = true;

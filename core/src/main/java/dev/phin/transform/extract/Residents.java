@@ -53,6 +53,11 @@ final class Residents {
 
     /** Hands each variable that a block sets to the next as a parameter, so that it counts among those to house. */
     static void exposeAssignments(Function function) {
+        for (Block block : List.copyOf(function.blocks())) {
+            if (block.edges().size() > 1 && block.catches().isEmpty() && block.first() != block.terminator()) {
+                block.splitBefore(block.terminator());
+            }
+        }
         for (Block block : function.blocks()) {
             Block next = block.catches().isEmpty() ? Traces.next(block) : null;
             for (Inst inst = block.first(); next != null && inst != null; inst = inst.next()) {
