@@ -33,10 +33,10 @@ import java.util.Objects;
  * than the call. The callee itself stays, so only very small or heavily pruned bodies pay.
  */
 final class Inline implements Pass {
-    /** Instructions that are looked at, folded ones included, before a call is given up on. */
     /** Inlining a call moves the rest of its block, so long blocks are cut first. */
     private static final int CALLS_PER_CUT = 128;
 
+    /** Instructions that are looked at, folded ones included, before a call is given up on. */
     private static final int MAX_STEPS = 64;
 
     private static final int MAX_UNPRUNED = 16;
