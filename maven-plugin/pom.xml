@@ -15,12 +15,12 @@
   <description>Makes a project's bytecode smaller, and splits the methods that HotSpot will not compile</description>
 
   <prerequisites>
-    <maven>3.6.3</maven>
+    <maven>3.10.0</maven>
   </prerequisites>
 
   <properties>
     <module.name>dev.phin.maven</module.name>
-    <maven.api.version>3.9.16</maven.api.version>
+    <maven.api.version>3.10.3</maven.api.version>
     <plugin.tools.version>3.16.0</plugin.tools.version>
     <invoker.skip>${skipTests}</invoker.skip>
     <invoker.selection>light/*/pom.xml</invoker.selection>
@@ -34,7 +34,7 @@
     <dependency>
       <groupId>commons-codec</groupId>
       <artifactId>commons-codec</artifactId>
-      <version>1.19.0</version>
+      <version>1.23.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.maven</groupId>
@@ -57,7 +57,7 @@
         <version>${plugin.tools.version}</version>
         <configuration>
           <goalPrefix>phin</goalPrefix>
-          <requiredJavaVersion>17</requiredJavaVersion>
+          <requiredJavaVersion>25</requiredJavaVersion>
           <helpPackageName>dev.phin.maven</helpPackageName>
         </configuration>
         <executions>

@@ -19,7 +19,7 @@
     <dependency>
       <groupId>org.jetbrains.kotlin</groupId>
       <artifactId>kotlin-stdlib</artifactId>
-      <version>2.4.21</version>
+      <version>2.5.0</version>
     </dependency>
   </dependencies>
   <build>
@@ -28,7 +28,7 @@
       <plugin>
         <groupId>org.jetbrains.kotlin</groupId>
         <artifactId>kotlin-maven-plugin</artifactId>
-        <version>2.4.21</version>
+        <version>2.5.0</version>
         <configuration>
           <jvmTarget>17</jvmTarget>
         </configuration>

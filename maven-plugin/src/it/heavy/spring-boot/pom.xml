@@ -11,7 +11,7 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter</artifactId>
-      <version>3.5.16</version>
+      <version>4.2.1</version>
     </dependency>
   </dependencies>
   <build>
@@ -19,7 +19,7 @@
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
-        <version>3.5.16</version>
+        <version>4.2.1</version>
         <configuration>
           <mainClass>example.Application</mainClass>
           <executable>true</executable>

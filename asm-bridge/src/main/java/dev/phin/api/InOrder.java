@@ -10,7 +10,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadFactory;
 
 /**
  * Runs tasks on several threads and hands their results over in the order of the tasks.
@@ -38,14 +37,9 @@ final class InOrder<T> implements AutoCloseable {
     InOrder(int threads, Progress progress) {
         this.progress = progress;
         tasksAhead = (long) threads * TASKS_AHEAD_PER_THREAD;
-        workers = Executors.newFixedThreadPool(threads, new ThreadFactory() {
-            @Override
-            public Thread newThread(Runnable work) {
-                Thread thread = new Thread(work, "phin-worker");
-                thread.setDaemon(true);
-                return thread;
-            }
-        });
+        workers = Executors.newFixedThreadPool(
+                threads, Thread.ofPlatform().daemon().name("phin-worker").factory());
+        ColdJvm.runStarts();
     }
 
     /** Adds a task that reads so many bytes. Nothing starts before the first call of {@link #next}. */
@@ -93,5 +87,6 @@ final class InOrder<T> implements AutoCloseable {
         waiting.clear();
         started.clear();
         workers.shutdownNow();
+        ColdJvm.runEnds();
     }
 }

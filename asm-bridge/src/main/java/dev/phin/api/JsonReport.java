@@ -1,10 +1,5 @@
 package dev.phin.api;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import dev.phin.engine.ClassResult.Tally;
 import dev.phin.engine.MethodResult;
 import dev.phin.engine.Outcome;
@@ -13,6 +8,13 @@ import java.io.StringWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.PrettyPrinter;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.core.util.DefaultIndenter;
+import tools.jackson.core.util.DefaultPrettyPrinter;
 
 /** Reports as JSON. It is pure ASCII, so that any name survives, even one that is not valid Unicode. */
 public final class JsonReport {
@@ -22,17 +24,21 @@ public final class JsonReport {
     private final StringWriter text = new StringWriter();
     private final JsonGenerator json;
 
-    private JsonReport(String command) throws IOException {
+    private JsonReport(String command) {
+        ObjectWriteContext indented = new ObjectWriteContext.Base() {
+            @Override
+            public PrettyPrinter getPrettyPrinter() {
+                DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
+                return new DefaultPrettyPrinter().withObjectIndenter(indenter).withArrayIndenter(indenter);
+            }
+        };
         json = JsonFactory.builder()
                 .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
                 .build()
-                .createGenerator(text);
-        DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
-        json.setPrettyPrinter(
-                new DefaultPrettyPrinter().withObjectIndenter(indenter).withArrayIndenter(indenter));
+                .createGenerator(indented, text);
         json.writeStartObject();
-        json.writeNumberField("formatVersion", FORMAT_VERSION);
-        json.writeStringField("command", command);
+        json.writeNumberProperty("formatVersion", FORMAT_VERSION);
+        json.writeStringProperty("command", command);
     }
 
     public static String of(Report report) throws IOException {
@@ -43,35 +49,35 @@ public final class JsonReport {
         return new JsonReport("check").write(report);
     }
 
-    private String write(Report report) throws IOException {
-        json.writeStringField("preset", spell(report.preset()));
-        json.writeNumberField("splitLimit", report.splitLimit());
-        json.writeBooleanField("dryRun", report.dryRun());
-        json.writeArrayFieldStart("files");
+    private String write(Report report) {
+        json.writeStringProperty("preset", spell(report.preset()));
+        json.writeNumberProperty("splitLimit", report.splitLimit());
+        json.writeBooleanProperty("dryRun", report.dryRun());
+        json.writeArrayPropertyStart("files");
         for (Report.File file : report.files()) {
             json.writeStartObject();
-            json.writeStringField("input", file.input().toString());
-            json.writeStringField("output", file.output().toString());
-            json.writeNumberField("sizeBefore", file.sizeBefore());
-            json.writeNumberField("sizeAfter", file.sizeAfter());
+            json.writeStringProperty("input", file.input().toString());
+            json.writeStringProperty("output", file.output().toString());
+            json.writeNumberProperty("sizeBefore", file.sizeBefore());
+            json.writeNumberProperty("sizeAfter", file.sizeAfter());
             json.writeEndObject();
         }
         json.writeEndArray();
         totals("totals", report.totals());
-        json.writeObjectFieldStart("outcomes");
+        json.writeObjectPropertyStart("outcomes");
         for (Outcome outcome : Outcome.values()) {
-            json.writeNumberField(spell(outcome), report.count(outcome));
+            json.writeNumberProperty(spell(outcome), report.count(outcome));
         }
         json.writeEndObject();
-        json.writeObjectFieldStart("passes");
+        json.writeObjectPropertyStart("passes");
         for (Map.Entry<String, Tally> pass : report.passes().entrySet()) {
-            json.writeObjectFieldStart(pass.getKey());
-            json.writeNumberField("changes", pass.getValue().changes());
-            json.writeNumberField("bytesSaved", pass.getValue().bytesSaved());
+            json.writeObjectPropertyStart(pass.getKey());
+            json.writeNumberProperty("changes", pass.getValue().changes());
+            json.writeNumberProperty("bytesSaved", pass.getValue().bytesSaved());
             json.writeEndObject();
         }
         json.writeEndObject();
-        json.writeObjectFieldStart("packages");
+        json.writeObjectPropertyStart("packages");
         for (Map.Entry<String, Report.Totals> each : report.packages().entrySet()) {
             totals(each.getKey(), each.getValue());
         }
@@ -82,15 +88,15 @@ public final class JsonReport {
         return finish(report.problems(), report.warnings());
     }
 
-    private String write(CheckReport report) throws IOException {
-        json.writeNumberField("limit", report.limit());
-        json.writeNumberField("classes", report.classes());
-        json.writeNumberField("failures", report.failures());
-        json.writeArrayFieldStart("findings");
+    private String write(CheckReport report) {
+        json.writeNumberProperty("limit", report.limit());
+        json.writeNumberProperty("classes", report.classes());
+        json.writeNumberProperty("failures", report.failures());
+        json.writeArrayPropertyStart("findings");
         for (CheckReport.Finding finding : report.findings()) {
             json.writeStartObject();
-            json.writeStringField("status", spell(finding.status()));
-            json.writeBooleanField("fixable", finding.fixable());
+            json.writeStringProperty("status", spell(finding.status()));
+            json.writeBooleanProperty("fixable", finding.fixable());
             fields(finding.method());
             json.writeEndObject();
         }
@@ -98,19 +104,19 @@ public final class JsonReport {
         return finish(report.problems(), report.warnings());
     }
 
-    private void totals(String field, Report.Totals totals) throws IOException {
-        json.writeObjectFieldStart(field);
-        json.writeNumberField("classes", totals.classes());
-        json.writeNumberField("methods", totals.methods());
-        json.writeNumberField("classBytesBefore", totals.classBytesBefore());
-        json.writeNumberField("classBytesAfter", totals.classBytesAfter());
-        json.writeNumberField("codeBefore", totals.codeBefore());
-        json.writeNumberField("codeAfter", totals.codeAfter());
+    private void totals(String field, Report.Totals totals) {
+        json.writeObjectPropertyStart(field);
+        json.writeNumberProperty("classes", totals.classes());
+        json.writeNumberProperty("methods", totals.methods());
+        json.writeNumberProperty("classBytesBefore", totals.classBytesBefore());
+        json.writeNumberProperty("classBytesAfter", totals.classBytesAfter());
+        json.writeNumberProperty("codeBefore", totals.codeBefore());
+        json.writeNumberProperty("codeAfter", totals.codeAfter());
         json.writeEndObject();
     }
 
-    private void methods(String field, List<Report.Method> methods) throws IOException {
-        json.writeArrayFieldStart(field);
+    private void methods(String field, List<Report.Method> methods) {
+        json.writeArrayPropertyStart(field);
         for (Report.Method method : methods) {
             json.writeStartObject();
             fields(method);
@@ -119,42 +125,42 @@ public final class JsonReport {
         json.writeEndArray();
     }
 
-    private void fields(Report.Method method) throws IOException {
+    private void fields(Report.Method method) {
         MethodResult result = method.result();
-        json.writeStringField("location", method.location());
-        json.writeStringField("class", method.owner());
-        json.writeStringField("name", result.name());
-        json.writeStringField("descriptor", result.descriptor());
-        json.writeNumberField("sizeBefore", result.sizeBefore());
-        json.writeNumberField("sizeAfter", result.sizeAfter());
-        json.writeBooleanField("loops", result.loops());
-        json.writeStringField("outcome", spell(result.outcome()));
-        json.writeStringField("detail", result.detail());
-        json.writeArrayFieldStart("helpers");
+        json.writeStringProperty("location", method.location());
+        json.writeStringProperty("class", method.owner());
+        json.writeStringProperty("name", result.name());
+        json.writeStringProperty("descriptor", result.descriptor());
+        json.writeNumberProperty("sizeBefore", result.sizeBefore());
+        json.writeNumberProperty("sizeAfter", result.sizeAfter());
+        json.writeBooleanProperty("loops", result.loops());
+        json.writeStringProperty("outcome", spell(result.outcome()));
+        json.writeStringProperty("detail", result.detail());
+        json.writeArrayPropertyStart("helpers");
         for (MethodResult.Helper helper : result.helpers()) {
             json.writeStartObject();
-            json.writeStringField("name", helper.name());
-            json.writeStringField("descriptor", helper.descriptor());
-            json.writeNumberField("size", helper.size());
+            json.writeStringProperty("name", helper.name());
+            json.writeStringProperty("descriptor", helper.descriptor());
+            json.writeNumberProperty("size", helper.size());
             json.writeEndObject();
         }
         json.writeEndArray();
     }
 
-    private void copied(String field, List<Report.Copied> all) throws IOException {
-        json.writeArrayFieldStart(field);
+    private void copied(String field, List<Report.Copied> all) {
+        json.writeArrayPropertyStart(field);
         for (Report.Copied copied : all) {
             json.writeStartObject();
-            json.writeStringField("location", copied.location());
-            json.writeStringField("reason", copied.reason());
+            json.writeStringProperty("location", copied.location());
+            json.writeStringProperty("reason", copied.reason());
             json.writeEndObject();
         }
         json.writeEndArray();
     }
 
-    private String finish(List<Report.Copied> problems, List<String> warnings) throws IOException {
+    private String finish(List<Report.Copied> problems, List<String> warnings) {
         copied("problems", problems);
-        json.writeArrayFieldStart("warnings");
+        json.writeArrayPropertyStart("warnings");
         for (String warning : warnings) {
             json.writeString(warning);
         }

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -160,8 +161,8 @@ final class Rewrite implements Workspace.Visitor {
                     public Done call() throws IOException {
                         byte[] bytes = entry.read();
                         ClassResult result = optimizer.engine(index, filter).optimize(bytes);
-                        boolean changed =
-                                result.bytes() != bytes && result.name().equals(entry.className());
+                        boolean changed = !Arrays.equals(result.bytes(), bytes)
+                                && result.name().equals(entry.className());
                         return new Done(result, changed ? entry.pack(result.bytes()) : null);
                     }
                 },

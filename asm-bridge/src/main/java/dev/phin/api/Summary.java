@@ -39,12 +39,11 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
         for (Method method : report.methods()) {
             MethodResult result = method.result();
             String name = verbose ? method.pattern() : shortName(method);
-            if (result.outcome() == Outcome.SPLIT) {
-                split.add(name + ": " + count(result.sizeBefore(), "byte") + " -> " + pieces(method));
-            } else if (result.outcome() == Outcome.ERROR) {
-                errors.add(method.pattern() + ": kept because of an error: " + result.detail());
-            } else if (result.outcome() == Outcome.TEMPLATE || result.outcome() == Outcome.UNSUPPORTED) {
-                kept.add(name + ": " + reason(result));
+            switch (result.outcome()) {
+                case SPLIT -> split.add(name + ": " + count(result.sizeBefore(), "byte") + " -> " + pieces(method));
+                case ERROR -> errors.add(method.pattern() + ": kept because of an error: " + result.detail());
+                case TEMPLATE, UNSUPPORTED -> kept.add(name + ": " + reason(result));
+                case REWRITTEN, NO_GAIN, EXCLUDED -> {}
             }
             if (!method.fits(report.splitLimit()) && !method.runsOnce() && result.outcome() != Outcome.EXCLUDED) {
                 stillOver.add(name + ": still " + count(method.largestPiece(), "byte") + ", over the limit of "
@@ -199,8 +198,8 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
         List<String> lines = new ArrayList<>();
         for (List<Copied> group : groups.values()) {
             String others = group.size() == 1 ? "" : " and " + count(group.size() - 1, "other class");
-            lines.add(group.get(0).location() + others + ": " + consequence + ": "
-                    + group.get(0).reason());
+            lines.add(group.getFirst().location() + others + ": " + consequence + ": "
+                    + group.getFirst().reason());
         }
         return lines;
     }

@@ -74,10 +74,7 @@ public abstract class Container implements ClassSource {
 
     @Override
     public final List<byte[]> find(String internalName) {
-        List<Entry> found = byClassName.get(internalName);
-        if (found == null) {
-            return List.of();
-        }
+        List<Entry> found = byClassName.getOrDefault(internalName, List.of());
         List<byte[]> versions = new ArrayList<>(found.size());
         try {
             for (Entry entry : found) {

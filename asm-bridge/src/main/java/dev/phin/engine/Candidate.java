@@ -3,10 +3,16 @@ package dev.phin.engine;
 import dev.phin.ir.Function;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** One method of the input on its way through the engine. */
 final class Candidate {
+    private static final int TRIVIAL_BYTES = 35;
+
     final MethodNode method;
 
     /** Its place among the methods of its class. */
@@ -14,6 +20,10 @@ final class Candidate {
 
     final int sizeBefore;
     final boolean loops;
+
+    /** Is it a few instructions in a row that store to no local? Most methods are, and they hardly ever get shorter. */
+    final boolean isTrivial;
+
     Outcome outcome = Outcome.NO_GAIN;
     String detail = "";
 
@@ -27,7 +37,19 @@ final class Candidate {
         this.method = method;
         this.index = index;
         this.sizeBefore = sizeBefore;
-        loops = Footprint.loops(method);
+        isTrivial = sizeBefore <= TRIVIAL_BYTES && isStraight(method);
+        loops = !isTrivial && Footprint.loops(method);
+    }
+
+    private static boolean isStraight(MethodNode method) {
+        for (AbstractInsnNode insn = method.instructions.getFirst(); insn != null; insn = insn.getNext()) {
+            int opcode = insn.getOpcode();
+            boolean stores = (opcode >= Opcodes.ISTORE && opcode <= Opcodes.ASTORE) || opcode == Opcodes.IINC;
+            if (stores || insn instanceof FrameNode || insn instanceof JumpInsnNode) {
+                return false;
+            }
+        }
+        return true;
     }
 
     void keep(Outcome why, String reason) {

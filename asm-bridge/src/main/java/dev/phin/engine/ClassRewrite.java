@@ -4,9 +4,11 @@ import dev.phin.analysis.IrVerifier;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
+import dev.phin.ir.Member;
 import dev.phin.lift.Constants;
 import dev.phin.lift.Lifter;
 import dev.phin.pass.Context;
+import dev.phin.pass.Inline;
 import dev.phin.pass.Observer;
 import dev.phin.pass.Pass;
 import dev.phin.pass.Policy;
@@ -23,7 +25,9 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassTooLargeException;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Takes one class through lifting, the passes and lowering, and keeps each method that does not come out better. */
@@ -46,12 +50,16 @@ final class ClassRewrite {
     /** Each helper's place among the methods of the class. */
     private final IdentityHashMap<Backend.Lowered, Integer> added = new IdentityHashMap<>(2);
 
+    private final boolean skipsTrivial;
     private long room;
 
     /** Reads and checks the class. Throws if it is not fit to be changed. */
     ClassRewrite(byte[] input, Settings settings, ClassIndex index) {
         this.input = input;
         this.settings = settings;
+        skipsTrivial = !settings.forSize()
+                && !settings.selfCheck()
+                && settings.pipeline().isBuiltIn();
         room = BASE_ROOM + input.length;
         file = ClassFile.read(input);
         node = file.node();
@@ -74,7 +82,7 @@ final class ClassRewrite {
     ClassResult run() {
         Templates templates = new Templates(node);
         for (Candidate candidate : candidates) {
-            if (candidate.outcome == Outcome.NO_GAIN && isOpen(candidate, templates)) {
+            if (candidate.outcome == Outcome.NO_GAIN && isOpen(candidate, templates) && isNeeded(candidate)) {
                 lift(candidate);
             }
         }
@@ -87,7 +95,7 @@ final class ClassRewrite {
         for (Candidate candidate : candidates) {
             Function function = candidate.function;
             try {
-                if (function != null) {
+                if (function != null && !isSkipped(candidate)) {
                     candidate.detail = context.noteOn(function);
                     rewrite(candidate, backend.lower(function), backend);
                 }
@@ -114,6 +122,33 @@ final class ClassRewrite {
             }
         }
         return unit;
+    }
+
+    private boolean isSkipped(Candidate candidate) {
+        return candidate.isTrivial
+                && skipsTrivial
+                && candidate.sizeBefore <= settings.splitLimit()
+                && !mayInline(candidate.method);
+    }
+
+    private boolean mayInline(MethodNode method) {
+        for (AbstractInsnNode insn = method.instructions.getFirst(); insn != null; insn = insn.getNext()) {
+            if (insn instanceof MethodInsnNode call && call.owner.equals(node.name)) {
+                ClassUnit.Declaration callee =
+                        unit.declarationOf(new Member(call.owner, call.name, call.desc, call.itf));
+                if (callee != null && Inline.isCallee(callee.access())) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** A method that is skipped may still be inlined, or looked at. */
+    private boolean isNeeded(Candidate candidate) {
+        return !isSkipped(candidate)
+                || Inline.isCallee(candidate.method.access)
+                || !settings.observer().equals(Observer.NONE);
     }
 
     private boolean isOpen(Candidate candidate, Templates templates) {
@@ -219,35 +254,32 @@ final class ClassRewrite {
     }
 
     private ClassResult write(Context context) {
-        byte[] output;
-        int[] sizes = {};
+        ClassFile.Written written = null;
         try {
-            ClassFile.Written written = writeWhatFits();
-            output = written.bytes();
-            sizes = written.codeLengths();
+            written = writeWhatFits();
         } catch (RuntimeException e) {
             for (Candidate candidate : candidates) {
                 if (candidate.isRewritten()) {
                     fail(candidate, "its class could not be written", e);
                 }
             }
-            output = input;
         }
         boolean anySplit = false;
         for (Candidate candidate : candidates) {
             anySplit |= candidate.isRewritten() && candidate.sizeBefore > settings.splitLimit();
         }
-        if (isExcluded() || (output.length > input.length && !anySplit && !settings.selfCheck())) {
-            output = input;
+        if (isExcluded()
+                || (written != null && written.bytes().length > input.length && !anySplit && !settings.selfCheck())) {
+            written = null;
         }
         List<MethodResult> results = new ArrayList<>(candidates.size());
         for (Candidate candidate : candidates) {
-            if (output == input && candidate.isRewritten()) {
+            if (written == null && candidate.isRewritten()) {
                 candidate.keep(Outcome.NO_GAIN, "");
             }
-            results.add(result(candidate, output == input ? null : sizes));
+            results.add(result(candidate, written == null ? null : written.codeLengths()));
         }
-        return new ClassResult(node.name, output, results, tally(context), null);
+        return new ClassResult(node.name, written == null ? input : written.bytes(), results, tally(context), null);
     }
 
     /** If the constant pool overflows, the methods with helpers give way first, and then all. */

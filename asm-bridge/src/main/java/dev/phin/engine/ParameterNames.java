@@ -21,8 +21,9 @@ final class ParameterNames {
         int receiver = (original.access & Opcodes.ACC_STATIC) == 0 ? 1 : 0;
         int slots = (org.objectweb.asm.Type.getArgumentsAndReturnSizes(original.desc) >> 2) - 1 + receiver;
         for (LocalVariableNode entry : original.localVariables) {
-            boolean isParameter =
-                    entry.index >= receiver && entry.index < slots && entry.start == original.instructions.getFirst();
+            boolean isParameter = entry.index >= receiver
+                    && entry.index < slots
+                    && entry.start.equals(original.instructions.getFirst());
             if (isParameter && !isListed(entry, rewritten)) {
                 add(entry, rewritten);
             }
@@ -45,7 +46,7 @@ final class ParameterNames {
         LabelNode start = (LabelNode) method.instructions.getFirst();
         int place = 0;
         for (LocalVariableNode other : method.localVariables) {
-            place += other.start == start && other.index <= entry.index ? 1 : 0;
+            place += other.start.equals(start) && other.index <= entry.index ? 1 : 0;
         }
         method.localVariables.add(
                 place, new LocalVariableNode(entry.name, entry.desc, null, start, start, entry.index));

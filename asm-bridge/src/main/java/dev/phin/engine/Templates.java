@@ -88,7 +88,7 @@ final class Templates {
                 return true;
             }
             if (key.equals("mv") && value instanceof List<?> version && version.size() >= 2) {
-                hasFlag = version.get(0) instanceof Integer major
+                hasFlag = version.getFirst() instanceof Integer major
                         && version.get(1) instanceof Integer minor
                         && (major > 1 || minor >= 6);
             }

@@ -153,7 +153,7 @@ public final class Assignability {
         work.add(OBJECT); // whatever took an Object is an interface
         work.add(from);
         while (!work.isEmpty()) {
-            String at = work.remove(work.size() - 1);
+            String at = work.removeLast();
             if (at.equals(to)) {
                 return true;
             }

@@ -269,7 +269,7 @@ public final class ClassHierarchy implements Hierarchy {
         Set<String> seen = new HashSet<>();
         work.add(owner);
         while (!work.isEmpty()) {
-            String name = work.remove(work.size() - 1);
+            String name = work.removeLast();
             if (!seen.add(name)) {
                 continue;
             }

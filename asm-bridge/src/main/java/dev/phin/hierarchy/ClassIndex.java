@@ -130,7 +130,7 @@ public final class ClassIndex implements Closeable {
         List<byte[]> versions = new ArrayList<>(1);
         find(header.name(), versions);
         try {
-            Members agreed = Members.of(reader(versions.get(0)));
+            Members agreed = Members.of(reader(versions.getFirst()));
             for (int i = 1; i < versions.size(); i++) {
                 agreed.intersect(Members.of(reader(versions.get(i))));
             }

@@ -52,7 +52,6 @@ final class Members extends ClassVisitor {
     }
 
     /** The member's access flags, {@link #ABSENT} or {@link #UNSURE}. */
-    @SuppressWarnings("ReferenceEquality")
     int access(String key) {
         return this == UNREADABLE ? UNSURE : flags.getOrDefault(key, ABSENT);
     }

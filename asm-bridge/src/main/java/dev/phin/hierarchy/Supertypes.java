@@ -88,7 +88,7 @@ final class Supertypes {
     }
 
     static boolean isWhole(List<String> chain) {
-        return chain.get(chain.size() - 1).equals(ClassHierarchy.OBJECT);
+        return chain.getLast().equals(ClassHierarchy.OBJECT);
     }
 
     private List<String> walk(String name, boolean trustedOnly) {

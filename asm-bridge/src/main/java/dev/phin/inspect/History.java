@@ -47,7 +47,7 @@ public final class History<T> implements Observer {
 
     /** One that keeps only the text. */
     public static History<?> ofText(List<Function> functions, Names names) {
-        return new History<>(functions, names, (family, unused) -> "");
+        return new History<>(functions, names, (family, _) -> "");
     }
 
     /** The function, if no pass has failed on it, and the helpers that came from it. */
@@ -89,7 +89,7 @@ public final class History<T> implements Observer {
         }
         String text = String.join("\n", texts);
         List<Step<T>> earlier = stepsOf(function);
-        if (earlier.isEmpty() || !earlier.get(earlier.size() - 1).text().equals(text)) {
+        if (earlier.isEmpty() || !earlier.getLast().text().equals(text)) {
             earlier.add(new Step<>(pass, index, text, camera.capture(family, names)));
         }
     }

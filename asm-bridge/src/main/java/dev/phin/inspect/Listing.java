@@ -93,27 +93,23 @@ public record Listing(String name, String descriptor, String text) {
         }
 
         String operands(AbstractInsnNode insn) {
-            if (insn instanceof VarInsnNode it) {
-                return " " + it.var;
-            } else if (insn instanceof IincInsnNode it) {
-                return " " + it.var + ", " + it.incr;
-            } else if (insn instanceof IntInsnNode it) {
-                boolean isType = it.getOpcode() == Opcodes.NEWARRAY;
-                return " " + (isType ? Printer.TYPES[it.operand].substring(2).toLowerCase(Locale.ROOT) : it.operand);
-            } else if (insn instanceof JumpInsnNode it) {
-                return " " + place(it.label);
-            } else if (insn instanceof TypeInsnNode it) {
-                return Syntax.escape(" " + it.desc);
-            } else if (insn instanceof MultiANewArrayInsnNode it) {
-                return Syntax.escape(" " + it.desc + ", " + it.dims);
-            } else if (insn instanceof FieldInsnNode it) {
-                return Syntax.escape(" " + it.owner + "." + it.name + ":" + it.desc);
-            } else if (insn instanceof MethodInsnNode it) {
-                return Syntax.escape(" " + it.owner + "." + it.name + it.desc);
-            } else if (insn instanceof InvokeDynamicInsnNode it) {
-                return Syntax.escape(" " + it.name + it.desc + " by " + it.bsm.getOwner() + "." + it.bsm.getName());
-            }
-            return insn instanceof LdcInsnNode it ? " " + constant(it.cst) : "";
+            return switch (insn) {
+                case VarInsnNode it -> " " + it.var;
+                case IincInsnNode it -> " " + it.var + ", " + it.incr;
+                case IntInsnNode it
+                when it.getOpcode() == Opcodes.NEWARRAY ->
+                    " " + Printer.TYPES[it.operand].substring(2).toLowerCase(Locale.ROOT);
+                case IntInsnNode it -> " " + it.operand;
+                case JumpInsnNode it -> " " + place(it.label);
+                case TypeInsnNode it -> Syntax.escape(" " + it.desc);
+                case MultiANewArrayInsnNode it -> Syntax.escape(" " + it.desc + ", " + it.dims);
+                case FieldInsnNode it -> Syntax.escape(" " + it.owner + "." + it.name + ":" + it.desc);
+                case MethodInsnNode it -> Syntax.escape(" " + it.owner + "." + it.name + it.desc);
+                case InvokeDynamicInsnNode it ->
+                    Syntax.escape(" " + it.name + it.desc + " by " + it.bsm.getOwner() + "." + it.bsm.getName());
+                case LdcInsnNode it -> " " + constant(it.cst);
+                default -> "";
+            };
         }
 
         private static String constant(Object value) {

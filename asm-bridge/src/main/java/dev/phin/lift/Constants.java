@@ -3,7 +3,6 @@ package dev.phin.lift;
 import dev.phin.ir.CallSite;
 import dev.phin.ir.Constant;
 import dev.phin.ir.Member;
-import dev.phin.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.ConstantDynamic;
@@ -15,24 +14,22 @@ public final class Constants {
     private Constants() {}
 
     public static Constant lift(Object constant) {
-        if (constant instanceof String text) {
-            return new Constant.Text(text);
-        } else if (constant instanceof Integer number) {
-            return Constant.Numeric.of(number.intValue());
-        } else if (constant instanceof Long number) {
-            return Constant.Numeric.of(number.longValue());
-        } else if (constant instanceof Float number) {
-            return Constant.Numeric.of(number.floatValue());
-        } else if (constant instanceof Double number) {
-            return Constant.Numeric.of(number.doubleValue());
-        } else if (constant instanceof org.objectweb.asm.Type type) {
-            return type.getSort() == org.objectweb.asm.Type.METHOD
-                    ? new Constant.MethodType(type.getDescriptor())
-                    : new Constant.ClassName(type.getInternalName());
-        } else if (constant instanceof Handle handle) {
-            return lift(handle);
-        }
-        ConstantDynamic dynamic = (ConstantDynamic) constant;
+        return switch (constant) {
+            case String text -> new Constant.Text(text);
+            case Integer number -> Constant.Numeric.of(number.intValue());
+            case Long number -> Constant.Numeric.of(number.longValue());
+            case Float number -> Constant.Numeric.of(number.floatValue());
+            case Double number -> Constant.Numeric.of(number.doubleValue());
+            case org.objectweb.asm.Type type ->
+                type.getSort() == org.objectweb.asm.Type.METHOD
+                        ? new Constant.MethodType(type.getDescriptor())
+                        : new Constant.ClassName(type.getInternalName());
+            case Handle handle -> lift(handle);
+            default -> lift((ConstantDynamic) constant);
+        };
+    }
+
+    private static Constant lift(ConstantDynamic dynamic) {
         List<Constant> arguments = new ArrayList<>();
         for (int i = 0; i < dynamic.getBootstrapMethodArgumentCount(); i++) {
             arguments.add(lift(dynamic.getBootstrapMethodArgument(i)));
@@ -57,20 +54,16 @@ public final class Constants {
 
     /** Null has no form in the constant pool. */
     public static Object lower(Constant constant) {
-        if (constant instanceof Constant.Text text) {
-            return text.value();
-        } else if (constant instanceof Constant.Numeric number) {
-            return lower(number);
-        } else if (constant instanceof Constant.ClassName type) {
-            return org.objectweb.asm.Type.getObjectType(type.name());
-        } else if (constant instanceof Constant.MethodType type) {
-            return org.objectweb.asm.Type.getMethodType(type.descriptor());
-        } else if (constant instanceof Constant.Handle handle) {
-            return lower(handle);
-        }
-        Constant.Dynamic dynamic = (Constant.Dynamic) constant;
-        return new ConstantDynamic(
-                dynamic.name(), dynamic.descriptor(), lower(dynamic.bootstrap()), lower(dynamic.arguments()));
+        return switch (constant) {
+            case Constant.Text(String value) -> value;
+            case Constant.Numeric number -> lower(number);
+            case Constant.ClassName(String name) -> org.objectweb.asm.Type.getObjectType(name);
+            case Constant.MethodType(String descriptor) -> org.objectweb.asm.Type.getMethodType(descriptor);
+            case Constant.Handle handle -> lower(handle);
+            case Constant.Dynamic(var name, var descriptor, var bootstrap, var arguments) ->
+                new ConstantDynamic(name, descriptor, lower(bootstrap), lower(arguments));
+            case Constant.Null _ -> throw new IllegalArgumentException("null is in no constant pool");
+        };
     }
 
     public static Handle lower(Constant.Handle handle) {
@@ -87,14 +80,11 @@ public final class Constants {
     }
 
     private static Object lower(Constant.Numeric number) {
-        Type.Kind kind = number.type().kind();
-        if (kind == Type.Kind.INT) {
-            return number.asInt();
-        } else if (kind == Type.Kind.LONG) {
-            return number.bits();
-        } else if (kind == Type.Kind.FLOAT) {
-            return number.asFloat();
-        }
-        return number.asDouble();
+        return switch (number.type().kind()) {
+            case INT -> number.asInt();
+            case LONG -> number.bits();
+            case FLOAT -> number.asFloat();
+            default -> number.asDouble();
+        };
     }
 }

@@ -55,7 +55,7 @@ final class Merges {
     /** Sets the frame to what it is at the start of a span, once all edges but those that close loops have come. */
     void enter(Span span, Block block, Frame frame) {
         List<Span.Arrival> arrivals = span.arrivals;
-        frame.restore(arrivals.get(0).frame());
+        frame.restore(arrivals.getFirst().frame());
         if (arrivals.size() == 1 && !span.isLoopHeader) {
             span.parameterCells = NO_CELLS;
             arrivals.clear();
@@ -91,7 +91,7 @@ final class Merges {
     }
 
     Type caughtType(Span landing) {
-        return Objects.requireNonNull(typeOf(frameAt(landing).stack.get(0)));
+        return Objects.requireNonNull(typeOf(frameAt(landing).stack.getFirst()));
     }
 
     private boolean varies(Span span, int cell, Value first, int slots) {

@@ -1,6 +1,7 @@
 package dev.phin.lift;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
@@ -154,7 +155,7 @@ final class Spans {
         TryCatchBlockNode[] seen = null;
         do {
             TryCatchBlockNode[] handlers = code.handlers(span.end++);
-            if (handlers != seen && handlers.length > 0) {
+            if (handlers.length > 0 && !Arrays.equals(handlers, seen)) {
                 seen = handlers;
                 for (TryCatchBlockNode entry : handlers) {
                     span.successors.add(landing(entry));
@@ -187,13 +188,13 @@ final class Spans {
         connect(first);
         path.add(first);
         while (!path.isEmpty()) {
-            Span span = path.get(path.size() - 1);
+            Span span = path.getLast();
             if (span.successors.isEmpty()) {
                 span.order = 0;
-                reversePostorder.add(path.remove(path.size() - 1));
+                reversePostorder.add(path.removeLast());
                 continue;
             }
-            Span next = span.successors.remove(span.successors.size() - 1);
+            Span next = span.successors.removeLast();
             next.isLoopHeader |= next.order == onPath;
             next.loopsFromAbove |= next.order == onPath && span.start < next.start;
             next.firstSource = Math.min(next.firstSource, span.start);

@@ -104,10 +104,13 @@ public final class ClassFile {
 
     private static ClassReader open(byte[] bytes, int version) {
         try {
-            return new ClassReader(bytes);
-        } catch (IllegalArgumentException e) {
-            throw new ClassFormatException("its class file version " + version + " is too new");
+            if (version <= Short.MAX_VALUE) { // ASM takes it to be signed
+                return new ClassReader(bytes);
+            }
+        } catch (IllegalArgumentException _) {
+            // That is how ASM refuses a version.
         }
+        throw new ClassFormatException("its class file version " + version + " is too new");
     }
 
     public ClassNode node() {

@@ -66,7 +66,7 @@ final class Code {
 
     boolean contains(LabelNode label) {
         int index = method.instructions.indexOf(label);
-        return index >= 0 && index < nodes.length && nodes[index] == label;
+        return index >= 0 && index < nodes.length && nodes[index].equals(label);
     }
 
     /** The number of the instruction after the label; {@link #size} at the end. */

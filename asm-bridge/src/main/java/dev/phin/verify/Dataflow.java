@@ -102,7 +102,7 @@ abstract class Dataflow {
 
     private void flowToHandlers(Machine machine, int at, boolean beforeSuper) {
         int[] covering = code.covering(at);
-        if (covering != handlersDone || machine.localsChanged) {
+        if (!Arrays.equals(covering, handlersDone) || machine.localsChanged) {
             handlersDone = covering;
             machine.localsChanged = false;
             for (int entry : covering) {
@@ -150,7 +150,7 @@ abstract class Dataflow {
     private boolean mergeAll(Object[] known, Object[] arriving, int firstSlot) {
         boolean differs = false;
         for (int i = 0; i < known.length; i++) {
-            if (known[i] != arriving[i] && known[i] != Types.TOP && !known[i].equals(arriving[i])) {
+            if (known[i] != Types.TOP && !known[i].equals(arriving[i])) {
                 Object merged = merge(known[i], arriving[i], firstSlot + i);
                 differs |= !merged.equals(known[i]);
                 known[i] = merged;

@@ -182,7 +182,7 @@ final class FrameInference extends Dataflow {
 
     private void dropDeadAnnotations(@Nullable List<LocalVariableAnnotationNode> annotations) {
         if (annotations != null) {
-            annotations.removeIf(annotation -> !coversLiveCode(annotation.start.get(0), annotation.end.get(0)));
+            annotations.removeIf(annotation -> !coversLiveCode(annotation.start.getFirst(), annotation.end.getFirst()));
         }
     }
 
@@ -200,19 +200,17 @@ final class FrameInference extends Dataflow {
     private Object[] frameTypes(Object[] slots, boolean trim) {
         List<Object> types = new ArrayList<>(slots.length);
         for (int i = 0; i < slots.length; i += Types.size(slots[i])) {
-            Object type = slots[i];
-            if (type instanceof Union union) {
-                types.add(Unions.nameOf(union));
-            } else if (type instanceof TypeInsnNode allocation) {
-                types.add(labelBefore(allocation));
-            } else if (type instanceof Subroutines.Address) {
-                types.add(Types.NULL);
-            } else {
-                types.add(type == Types.HALF ? Types.TOP : type);
-            }
+            types.add(
+                    switch (slots[i]) {
+                        case Types.Basic basic -> Types.frameItem(basic);
+                        case Union union -> Unions.nameOf(union);
+                        case TypeInsnNode allocation -> labelBefore(allocation);
+                        case Subroutines.Address _ -> Opcodes.NULL;
+                        default -> slots[i];
+                    });
         }
-        while (trim && !types.isEmpty() && types.get(types.size() - 1) == Types.TOP) {
-            types.remove(types.size() - 1);
+        while (trim && !types.isEmpty() && types.getLast().equals(Opcodes.TOP)) {
+            types.removeLast();
         }
         return types.toArray();
     }

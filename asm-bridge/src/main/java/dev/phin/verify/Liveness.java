@@ -1,6 +1,7 @@
 package dev.phin.verify;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.objectweb.asm.Opcodes;
@@ -77,7 +78,7 @@ final class Liveness {
             for (int target : code.targets(code.instructions[at])) {
                 successors.set(numbers[target]);
             }
-            if (code.covering(at) != listed) {
+            if (!Arrays.equals(code.covering(at), listed)) {
                 listed = code.covering(at);
                 for (int entry : listed) {
                     successors.set(numbers[code.handlers[entry]]);

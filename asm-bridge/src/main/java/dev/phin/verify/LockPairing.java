@@ -98,7 +98,7 @@ final class LockPairing extends Dataflow implements Opcodes {
             state.locals[heldSlot] = more;
         } else if (opcode == MONITOREXIT) {
             Object lock = state.stack[--state.depth];
-            code.require(!held.isEmpty() && held.get(held.size() - 1).equals(lock), "not the innermost lock");
+            code.require(!held.isEmpty() && held.getLast().equals(lock), "not the innermost lock");
             state.replace(lock, new Name(Kind.RESULT, at));
             state.locals[heldSlot] = held.subList(0, held.size() - 1);
         } else if (opcode >= IRETURN && opcode <= RETURN) {

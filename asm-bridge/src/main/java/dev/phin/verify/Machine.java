@@ -24,7 +24,7 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Runs instructions on types instead of values, by the rules of JVMS 4.10.1.9. It knows nothing of control flow. */
 final class Machine implements Opcodes {
-    private static final Object[] PRIMITIVES = {INT, Types.LONG, Types.FLOAT, Types.DOUBLE};
+    private static final Types.Basic[] PRIMITIVES = {INT, Types.LONG, Types.FLOAT, Types.DOUBLE};
     private static final String[] NEW_ARRAYS = {"[Z", "[C", "[F", "[D", "[B", "[S", "[I", "[J"};
     private static final String OBJECTS = "[Ljava/lang/Object;";
 
@@ -159,14 +159,14 @@ final class Machine implements Opcodes {
     }
 
     boolean isAssignable(Object from, Object to) {
-        if (from == to || to == Types.TOP) {
+        if (from.equals(to) || to == Types.TOP) {
             return true;
         }
         if (!(to instanceof String target)) {
             return false;
         }
         if (from instanceof String source) {
-            return source.equals(target) || target.equals(OBJECT) || rules.isAssignable(source, target);
+            return target.equals(OBJECT) || rules.isAssignable(source, target);
         }
         return from == Types.NULL || (from instanceof Union union && union.demand(target, rules));
     }
@@ -235,7 +235,7 @@ final class Machine implements Opcodes {
         return code.error("needs " + wanted + " but finds " + Types.describe(found));
     }
 
-    private Object load(int slot, Object wanted) {
+    private Object load(int slot, Types.Basic wanted) {
         if (state.local(slot) != wanted) {
             throw mismatch(Types.describe(wanted) + " in local " + slot, state.local(slot));
         }
@@ -253,7 +253,7 @@ final class Machine implements Opcodes {
         Object[] locals = state.locals;
         int last = slot + Types.size(type) - 1;
         code.require(last < locals.length, "a local is beyond max_locals");
-        if (locals[slot] == type) {
+        if (type.equals(locals[slot])) {
             return;
         }
         if (locals[slot] == HALF && Types.size(locals[slot - 1]) == 2) { // a half is left where a long meets a double
@@ -291,20 +291,16 @@ final class Machine implements Opcodes {
     }
 
     private Object typeOf(Object constant) {
-        if (constant instanceof String) {
-            return "java/lang/String";
-        } else if (constant instanceof Type type) {
-            return type.getSort() == Type.METHOD ? "java/lang/invoke/MethodType" : "java/lang/Class";
-        } else if (constant instanceof Handle) {
-            return "java/lang/invoke/MethodHandle";
-        } else if (constant instanceof ConstantDynamic dynamic) {
-            return fieldType(dynamic.getDescriptor());
-        } else if (constant instanceof Long) {
-            return Types.LONG;
-        } else if (constant instanceof Double) {
-            return Types.DOUBLE;
-        }
-        return constant instanceof Float ? Types.FLOAT : INT;
+        return switch (constant) {
+            case String _ -> "java/lang/String";
+            case Type type -> type.getSort() == Type.METHOD ? "java/lang/invoke/MethodType" : "java/lang/Class";
+            case Handle _ -> "java/lang/invoke/MethodHandle";
+            case ConstantDynamic dynamic -> fieldType(dynamic.getDescriptor());
+            case Long _ -> Types.LONG;
+            case Double _ -> Types.DOUBLE;
+            case Float _ -> Types.FLOAT;
+            default -> INT;
+        };
     }
 
     private Object fieldType(String descriptor) {

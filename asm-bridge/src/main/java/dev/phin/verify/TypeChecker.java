@@ -74,7 +74,7 @@ final class TypeChecker {
 
     private void checkHandlers(int at, boolean beforeSuper) {
         int[] covering = code.covering(at);
-        if (covering == checkedHandlers && !machine.localsChanged) {
+        if (Arrays.equals(covering, checkedHandlers) && !machine.localsChanged) {
             return;
         }
         checkedHandlers = covering;
@@ -107,7 +107,7 @@ final class TypeChecker {
         Object[] wanted = frame.locals;
         Object[] found = state.locals;
         for (int i = 0; i < wanted.length; i++) {
-            if (found[i] != wanted[i]) {
+            if (!found[i].equals(wanted[i])) {
                 checkSlot(found[i], wanted[i], "local ", i, target);
             }
         }

@@ -3,6 +3,7 @@ package dev.phin.verify;
 import dev.phin.ir.Descriptors;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.TypeInsnNode;
@@ -12,21 +13,32 @@ import org.objectweb.asm.tree.TypeInsnNode;
  * instruction stands for its uninitialized object. Inference adds {@link Union} and {@link Subroutines.Address}.
  */
 final class Types {
-    static final Object TOP = Opcodes.TOP;
-    static final Object INT = Opcodes.INTEGER;
-    static final Object FLOAT = Opcodes.FLOAT;
-    static final Object LONG = Opcodes.LONG;
-    static final Object DOUBLE = Opcodes.DOUBLE;
-    static final Object NULL = Opcodes.NULL;
-    static final Object UNINITIALIZED_THIS = Opcodes.UNINITIALIZED_THIS;
-    /** The second slot of a long or a double. */
-    static final Object HALF = new Object();
+    /** The types that have no name, in the order of their codes in a frame. */
+    enum Basic {
+        TOP,
+        INT,
+        FLOAT,
+        DOUBLE,
+        LONG,
+        NULL,
+        UNINITIALIZED_THIS,
+        /** The second slot of a long or a double. */
+        HALF
+    }
+
+    static final Basic TOP = Basic.TOP;
+    static final Basic INT = Basic.INT;
+    static final Basic FLOAT = Basic.FLOAT;
+    static final Basic LONG = Basic.LONG;
+    static final Basic DOUBLE = Basic.DOUBLE;
+    static final Basic NULL = Basic.NULL;
+    static final Basic UNINITIALIZED_THIS = Basic.UNINITIALIZED_THIS;
+    static final Basic HALF = Basic.HALF;
 
     static final String OBJECT = "java/lang/Object";
     static final String THROWABLE = "java/lang/Throwable";
 
-    private static final Object[] CONSTANTS = {TOP, INT, FLOAT, DOUBLE, LONG, NULL, UNINITIALIZED_THIS};
-    private static final String[] NAMES = {"top", "int", "float", "double", "long", "null", "uninitialized this"};
+    private static final Basic[] BY_CODE = Basic.values();
 
     private Types() {}
 
@@ -69,8 +81,21 @@ final class Types {
     }
 
     /** The constant with this code in a frame, whichever box it came in. */
-    static Object constant(int code) {
-        return CONSTANTS[code];
+    static Basic constant(int code) {
+        return BY_CODE[code];
+    }
+
+    /** The item that ASM writes in a frame. */
+    static Integer frameItem(Basic type) {
+        return switch (type) {
+            case TOP, HALF -> Opcodes.TOP;
+            case INT -> Opcodes.INTEGER;
+            case FLOAT -> Opcodes.FLOAT;
+            case DOUBLE -> Opcodes.DOUBLE;
+            case LONG -> Opcodes.LONG;
+            case NULL -> Opcodes.NULL;
+            case UNINITIALIZED_THIS -> Opcodes.UNINITIALIZED_THIS;
+        };
     }
 
     static int size(Object type) {
@@ -93,12 +118,11 @@ final class Types {
     }
 
     static String describe(Object type) {
-        if (type instanceof Integer code) {
-            return NAMES[code];
-        }
-        if (type instanceof TypeInsnNode allocation) {
-            return "uninitialized " + allocation.desc;
-        }
-        return type == HALF ? "half of a long or double" : type.toString();
+        return switch (type) {
+            case Basic.HALF -> "half of a long or double";
+            case Basic basic -> basic.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+            case TypeInsnNode allocation -> "uninitialized " + allocation.desc;
+            default -> type.toString();
+        };
     }
 }

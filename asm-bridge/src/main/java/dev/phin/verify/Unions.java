@@ -77,7 +77,7 @@ final class Unions {
 
     /** Notes that a settled type flows into another, whose name must therefore fit its own. */
     void connect(Object from, Object to) {
-        if (from instanceof Union source && to instanceof Union target && from != to) {
+        if (from instanceof Union source && to instanceof Union target && source != target) {
             if (source.component != null && target.component != null) {
                 connect(source.component, target.component);
             } else {

@@ -13,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
@@ -74,7 +75,7 @@ public final class ClassFuzzer {
             return new Trial(before, new ClassResult("", input, List.of(), Map.of(), e.getMessage()));
         }
         if (result.problem() != null) {
-            require(result.bytes() == input, "changed a class that it refused", result.problem());
+            require(Arrays.equals(result.bytes(), input), "changed a class that it refused", result.problem());
             // The JVM does not look into annotations or into attributes that are newer than the class.
             boolean excused = !result.problem().startsWith("it does not verify");
             require(excused || before.verdict() != Verdict.LINKS, "refused a class that links", result.problem());

@@ -58,7 +58,7 @@ class FallbackTest {
     /** Valid as IR, but it returns an Object where a String is due. */
     private static final Pass MISTYPES = onFirst(function -> {
         Block entry = function.entry();
-        entry.terminator().setOperand(0, entry.params().get(0));
+        entry.terminator().setOperand(0, entry.params().getFirst());
     });
 
     @Test

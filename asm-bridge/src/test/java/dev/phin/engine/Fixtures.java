@@ -14,14 +14,19 @@ import java.util.List;
 import java.util.Locale;
 import javax.tools.ToolProvider;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 import org.objectweb.asm.util.Printer;
 
 /** Compiles a source file with javac, optimizes the class, and spells its methods. */
 final class Fixtures {
+    private static final List<String> OF_OBJECT =
+            List.of("equals", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait");
+
     private Fixtures() {}
 
     static byte[] compile(Path folder, String name, String source) throws IOException {
@@ -48,7 +53,10 @@ final class Fixtures {
         for (AbstractInsnNode insn : method.instructions) {
             if (insn.getOpcode() >= 0) {
                 String slot = insn instanceof VarInsnNode access ? "_" + access.var : "";
-                words.add(Printer.OPCODES[insn.getOpcode()].toLowerCase(Locale.ROOT) + slot);
+                // Releases of javac differ in how they call a method of Object on an interface.
+                boolean isOfObject = insn instanceof MethodInsnNode call && OF_OBJECT.contains(call.name);
+                int opcode = isOfObject ? Opcodes.INVOKEVIRTUAL : insn.getOpcode();
+                words.add(Printer.OPCODES[opcode].toLowerCase(Locale.ROOT) + slot);
             }
         }
         return String.join(" ", words);

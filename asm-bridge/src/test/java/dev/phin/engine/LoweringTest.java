@@ -105,7 +105,7 @@ class LoweringTest {
         String source = "class Reuse { static void f(Object p) { p.notify(); p = null; System.gc(); } }";
         ClassNode input = Fixtures.read(Fixtures.compile(folder, "Reuse", source));
         MethodNode f = input.methods.get(1);
-        LocalVariableNode parameter = f.localVariables.get(0);
+        LocalVariableNode parameter = f.localVariables.getFirst();
         LabelNode afterCall = new LabelNode();
         for (AbstractInsnNode insn : f.instructions.toArray()) {
             if (insn.getOpcode() == Opcodes.ACONST_NULL) {

@@ -120,7 +120,7 @@ class ClassFileTest implements Opcodes {
     void changesToAKeptNodeAreNotWritten() {
         byte[] input = withUnusedEntry(type(method("static f()V", "return")));
         ClassFile file = ClassFile.read(input);
-        file.node().methods.get(0).instructions.insert(new InsnNode(NOP));
+        file.node().methods.getFirst().instructions.insert(new InsnNode(NOP));
         file.node().methods.add(method("static helper()V", "nop, nop, return"));
         ClassFile.Written written = file.write();
         assertThat(written.codeLengths()).containsExactly(1, 3);
@@ -143,7 +143,7 @@ class ClassFileTest implements Opcodes {
         ClassFile file = ClassFile.read(Asm.bytes(type(
                 method("static full()V", loads(0, 10) + "nop,".repeat(limit - 31) + "return"),
                 method("static busy()V", loads(10, 400).repeat(3) + "return"))));
-        assertThat(file.codeLength(file.node().methods.get(0))).isEqualTo(limit);
+        assertThat(file.codeLength(file.node().methods.getFirst())).isEqualTo(limit);
         int[] lengths = file.write().codeLengths();
         assertThat(lengths[0]).isEqualTo(limit);
         assertThat(lengths[1]).isLessThan(file.codeLength(file.node().methods.get(1)));
@@ -231,8 +231,8 @@ class ClassFileTest implements Opcodes {
         assertThat(text(output))
                 .contains(text(input)
                         .substring(
-                                image.methods.get(0).start(),
-                                image.methods.get(0).end()));
+                                image.methods.getFirst().start(),
+                                image.methods.getFirst().end()));
         assertThat(Jvm.link(output, Map.of()).verdict()).isEqualTo(Verdict.LINKS);
     }
 
@@ -295,7 +295,7 @@ class ClassFileTest implements Opcodes {
         method.instructions.insert(new LdcInsnNode(new ConstantDynamic("c", "I", bootstrap, 7)));
         byte[] bytes = Asm.bytes(type(method));
         Image image = new Image(bytes, 1);
-        int constant = Instructions.loaded(bytes, image.methods.get(0).body().codeStart);
+        int constant = Instructions.loaded(bytes, image.methods.getFirst().body().codeStart);
         Bytes.set2(bytes, image.bootstrapsEnd() - 2, constant);
         assertThatThrownBy(() -> ClassFile.read(bytes)).hasMessageContaining("nested too deeply");
     }

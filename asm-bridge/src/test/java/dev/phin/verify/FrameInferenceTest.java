@@ -82,7 +82,7 @@ class FrameInferenceTest implements Opcodes {
         MethodNode method = method("static f(" + parameters + "I)V", MERGE + use + ", return");
         ClassVerifier verifier = verifier(V1_5);
         assertThat(verifier.checkInput(method)).isTrue();
-        assertThat(all(FrameNode.class, method).get(0).local.get(0)).isEqualTo(type);
+        assertThat(all(FrameNode.class, method).getFirst().local.getFirst()).isEqualTo(type);
         verifier.checkOutput(method);
     }
 
@@ -102,7 +102,7 @@ class FrameInferenceTest implements Opcodes {
                 "static f(LA;LB;I)I",
                 "catch dead a a, goto a, dead:, line 7 dead, aload 0, athrow, a:, iload 2, ireturn");
         assertThat(verifier(V1_5).checkInput(method)).isTrue();
-        assertThat(all(FrameNode.class, method).get(0).local).containsExactly(TOP, TOP, INTEGER);
+        assertThat(all(FrameNode.class, method).getFirst().local).containsExactly(TOP, TOP, INTEGER);
         assertThat(all(AbstractInsnNode.class, method)).noneMatch(node -> node.getOpcode() == ATHROW);
         assertThat(method.tryCatchBlocks).isEmpty();
         assertThat(all(LineNumberNode.class, method))

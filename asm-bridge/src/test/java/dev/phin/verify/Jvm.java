@@ -32,7 +32,7 @@ public final class Jvm {
     public static Ruling link(byte[] bytes, Map<String, byte[]> others) {
         try {
             // HotSpot links a class to reflect on it. Only the types of public fields are loaded besides.
-            var unused = new Loader(others).define(bytes).getFields();
+            var _ = new Loader(others).define(bytes).getFields();
             return new Ruling(Verdict.LINKS, "");
         } catch (ClassFormatError e) {
             return new Ruling(Verdict.MALFORMED, e.toString());

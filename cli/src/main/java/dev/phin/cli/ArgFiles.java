@@ -46,7 +46,7 @@ final class ArgFiles {
         if (line.isEmpty() || line.startsWith("#")) {
             return;
         }
-        if (isOneArgument(line, args.isEmpty() ? "" : args.get(args.size() - 1))) {
+        if (isOneArgument(line, args.isEmpty() ? "" : args.getLast())) {
             args.add(line);
             return;
         }

@@ -122,7 +122,7 @@ final class BisectCommand implements Callable<Integer> {
         int count = bisection.passesNeeded(culprits);
         Map<String, String> changes = changes(bisection.only(culprits), culprits, count - 1);
         String culprit = changes.isEmpty()
-                ? culprits.get(0)
+                ? culprits.getFirst()
                 : changes.keySet().iterator().next();
         boolean others = bisection.failsWithout(List.of(culprit));
 

@@ -126,7 +126,7 @@ final class IrCommand implements Callable<Integer> {
             list("a page shows one method, but several match " + method + "; name one, such as", names);
             return;
         }
-        Match match = matches.get(0);
+        Match match = matches.getFirst();
         MethodPage page = new MethodPage(match.specimen(), match.function(), settings);
         view.transform(match.function().owner(), settings, page.observer(), terminal);
         destination.write(page.render(), terminal.out());

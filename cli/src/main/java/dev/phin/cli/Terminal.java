@@ -88,7 +88,7 @@ final class Terminal {
     }
 
     /** The console speaks only for standard input and output together, so the system is asked where it can be. */
-    @SuppressWarnings("SystemConsoleNull")
+    @SuppressWarnings("SystemConsoleNull") // Java 25 returns null again.
     private static boolean isTerminal(int descriptor) {
         if ("dumb".equals(System.getenv("TERM"))) {
             return false;
@@ -99,12 +99,7 @@ final class Terminal {
             return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
         } catch (IOException notLinux) {
             Console console = System.console();
-            try {
-                return console != null
-                        && (boolean) Console.class.getMethod("isTerminal").invoke(console);
-            } catch (ReflectiveOperationException before22) {
-                return true;
-            }
+            return console != null && console.isTerminal();
         }
     }
 }

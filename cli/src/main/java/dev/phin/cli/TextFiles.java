@@ -4,6 +4,7 @@ import dev.phin.archive.ArchiveException;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.util.Objects;
 import org.apache.commons.io.ByteOrderMark;
@@ -27,6 +28,6 @@ final class TextFiles {
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
         String charset = Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8");
-        return new String(in.readAllBytes(), charset);
+        return new String(in.readAllBytes(), Charset.forName(charset));
     }
 }

@@ -37,7 +37,7 @@ public final class FrameStates {
         states[function.entry().id()] = function.isConstructor() ? UNINITIALIZED : 0;
         List<Block> work = new ArrayList<>(List.of(function.entry()));
         while (!work.isEmpty()) {
-            Block block = work.remove(work.size() - 1);
+            Block block = work.removeLast();
             int state = states[block.id()];
             int whenThrown = state;
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {

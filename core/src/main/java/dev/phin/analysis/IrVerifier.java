@@ -58,7 +58,7 @@ public final class IrVerifier {
 
     private void run() {
         List<Block> order = function.blocks();
-        if (order.isEmpty() || order.get(0) != function.entry()) {
+        if (order.isEmpty() || order.getFirst() != function.entry()) {
             throw fail(function.entry(), "the entry must be the first block");
         }
         order.forEach(this::checkDefinitions);

@@ -63,7 +63,7 @@ public final class Locks {
         BitSet seen = new BitSet();
         List<Value> work = new ArrayList<>(value instanceof Param ? List.of(value) : List.of());
         while (!work.isEmpty()) {
-            for (Use use = work.remove(work.size() - 1).firstUse(); use != null; use = use.next()) {
+            for (Use use = work.removeLast().firstUse(); use != null; use = use.next()) {
                 if (use.user() instanceof Inst inst && inst.op() == Op.MONITOR_EXIT) {
                     return true;
                 }

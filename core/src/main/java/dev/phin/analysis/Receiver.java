@@ -29,7 +29,7 @@ public final class Receiver {
         if (function.isStatic()) {
             return;
         }
-        Param receiver = function.entry().params().get(0);
+        Param receiver = function.entry().params().getFirst();
         if (receiver.type().isUninitialized()) {
             findInitialized(receiver);
         } else {
@@ -88,7 +88,7 @@ public final class Receiver {
     private void markReleasedAfter(Block start) {
         List<Block> work = new ArrayList<>(List.of(start));
         while (!work.isEmpty()) {
-            Block block = work.remove(work.size() - 1);
+            Block block = work.removeLast();
             for (int i = 0; i < block.successorCount(); i++) {
                 Block next = block.successor(i).target();
                 if (!released.get(next.id())) {

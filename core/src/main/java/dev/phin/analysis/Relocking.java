@@ -56,7 +56,7 @@ public final class Relocking {
         BitSet seen = new BitSet();
         List<Value> work = new ArrayList<>(List.of(value));
         while (!work.isEmpty()) {
-            Value next = work.remove(work.size() - 1);
+            Value next = work.removeLast();
             if (next instanceof Literal || seen.get(next.id())) {
                 continue;
             }

@@ -24,7 +24,7 @@ public final class Traces {
 
     /** The block whose trace this one continues, if any. */
     public static @Nullable Block previous(Block block) {
-        return continues(block) ? block.predecessors().get(0).source() : null;
+        return continues(block) ? block.predecessors().getFirst().source() : null;
     }
 
     /** The first instruction of the trace from this block on: at the least its final terminator. */
@@ -55,7 +55,7 @@ public final class Traces {
         return block.predecessors().size() == 1
                 && block.params().isEmpty()
                 && !block.isLanding()
-                && block.predecessors().get(0).source().terminator().op() == Op.GOTO;
+                && block.predecessors().getFirst().source().terminator().op() == Op.GOTO;
     }
 
     private static Inst skipJoints(Inst inst) {

@@ -192,7 +192,7 @@ public final class Block {
     /** Deletes all catch edges but the first few. */
     public void keepCatches(int count) {
         while (catches.size() > count) {
-            catches.remove(catches.size() - 1).drop();
+            catches.removeLast().drop();
         }
     }
 
@@ -300,7 +300,7 @@ public final class Block {
     }
 
     void removePredecessor(Edge edge) {
-        Edge moved = predecessors.remove(predecessors.size() - 1);
+        Edge moved = predecessors.removeLast();
         if (moved != edge) {
             moved.position = edge.position;
             predecessors.set(edge.position, moved);

@@ -116,7 +116,7 @@ public final class Function {
         if (blocks.isEmpty()) {
             blocks.add(block);
         } else {
-            place(block, blocks.get(blocks.size() - 1), true);
+            place(block, blocks.getLast(), true);
         }
         return block;
     }
@@ -134,7 +134,7 @@ public final class Function {
         block.function = this;
         block.id = blockLimit++;
         number(block);
-        place(block, blocks.get(blocks.size() - 1), true);
+        place(block, blocks.getLast(), true);
     }
 
     /** Deletes a block and all that it holds. Edges into it must be gone, or about to go. */

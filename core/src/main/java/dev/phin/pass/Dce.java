@@ -92,7 +92,7 @@ final class Dce implements Pass {
     private static void markAll(Value root, boolean[] live, List<Value> work) {
         mark(root, live, work);
         while (!work.isEmpty()) {
-            Value value = work.remove(work.size() - 1);
+            Value value = work.removeLast();
             if (value instanceof Inst inst) {
                 for (int i = 0; i < inst.operandCount(); i++) {
                     mark(inst.operand(i), live, work);

@@ -71,10 +71,10 @@ final class Hoist implements Pass {
         List<Block> arms = new ArrayList<>(2);
         for (Edge edge : block.edges()) {
             Block arm = edge.target();
-            if (arm.predecessors().get(0).source() != block || !arm.params().isEmpty()) {
+            if (arm.predecessors().getFirst().source() != block || !arm.params().isEmpty()) {
                 return List.of();
             }
-            if (arm.predecessors().get(0) == edge) {
+            if (arm.predecessors().getFirst() == edge) {
                 for (Edge other : arm.predecessors()) {
                     if (other.source() != block) {
                         return List.of();
@@ -83,7 +83,7 @@ final class Hoist implements Pass {
                 arms.add(arm);
             }
         }
-        return arms;
+        return List.copyOf(arms);
     }
 
     /** A row holds one instruction from each arm. */
@@ -124,7 +124,7 @@ final class Hoist implements Pass {
 
         private void findRows() {
             List<Inst> passed = new ArrayList<>();
-            Inst inst = Traces.first(arms.get(0));
+            Inst inst = Traces.first(arms.getFirst());
             for (;
                     !inst.op().isTerminator() && passed.size() < LOOKAHEAD && rows.size() < MAX_ROWS;
                     inst = after(inst)) {

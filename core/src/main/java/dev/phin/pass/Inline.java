@@ -32,7 +32,7 @@ import java.util.Objects;
  * Replaces a call within the class by a copy of the callee, folded for its constant arguments, where that is no longer
  * than the call. The callee itself stays, so only very small or heavily pruned bodies pay.
  */
-final class Inline implements Pass {
+public final class Inline implements Pass {
     /** Inlining a call moves the rest of its block, so long blocks are cut first. */
     private static final int CALLS_PER_CUT = 128;
 
@@ -64,14 +64,17 @@ final class Inline implements Pass {
         inlineInto(function, calleesOf(function.owner()), context);
     }
 
+    /** May a method with these flags be inlined? */
+    public static boolean isCallee(int access) {
+        return (access & (Access.PRIVATE | Access.SYNTHETIC)) != 0
+                && (access & (Access.PRIVATE | Access.STATIC | Access.FINAL)) != 0
+                && (access & Access.SYNCHRONIZED) == 0;
+    }
+
     private static Map<Member, Function> calleesOf(ClassUnit unit) {
         Map<Member, Function> callees = new HashMap<>();
         for (Function function : unit.functions()) {
-            int access = function.access();
-            if ((access & (Access.PRIVATE | Access.SYNTHETIC)) != 0
-                    && (access & (Access.PRIVATE | Access.STATIC | Access.FINAL)) != 0
-                    && (access & Access.SYNCHRONIZED) == 0
-                    && !function.hasMonitors()) {
+            if (isCallee(function.access()) && !function.hasMonitors()) {
                 callees.put(unit.memberOf(function), function);
             }
         }
@@ -200,7 +203,7 @@ final class Inline implements Pass {
         private Block copyOf(Block original) {
             Block copy = copies.get(original);
             if (copy == null) {
-                copy = caller.addBlockAfter(reached.isEmpty() ? call.block() : copyOf(reached.get(reached.size() - 1)));
+                copy = caller.addBlockAfter(reached.isEmpty() ? call.block() : copyOf(reached.getLast()));
                 copies.put(original, copy);
                 reached.add(original);
                 for (int i = 0; !original.isEntry() && i < original.params().size(); i++) {
@@ -297,7 +300,7 @@ final class Inline implements Pass {
         private void link() {
             Block before = call.block();
             Block start = copyOf(callee.entry());
-            Block after = caller.addBlockAfter(copyOf(reached.get(reached.size() - 1)));
+            Block after = caller.addBlockAfter(copyOf(reached.getLast()));
             Block rest = before.splitBefore(call);
             before.edge(0).redirect(start);
             after.jump(rest);

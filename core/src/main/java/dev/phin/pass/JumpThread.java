@@ -178,8 +178,8 @@ final class JumpThread implements Pass {
         if (shortcuts.size() != 1 || header.predecessors().size() != 2 || loops.isIrreducible(header)) {
             return 0;
         }
-        Shortcut entry = shortcuts.get(0);
-        Edge back = header.predecessors().get(header.predecessors().get(0) == entry.in() ? 1 : 0);
+        Shortcut entry = shortcuts.getFirst();
+        Edge back = header.predecessors().get(header.predecessors().getFirst() == entry.in() ? 1 : 0);
         Block body = entry.out().target();
         boolean pays = entry.copied() == 0
                 && header.edges().size() == 2

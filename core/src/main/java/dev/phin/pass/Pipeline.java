@@ -9,6 +9,16 @@ public record Pipeline(List<Pass> passes) {
         passes = List.copyOf(passes);
     }
 
+    /** Has it no pass of a user's? */
+    public boolean isBuiltIn() {
+        for (Pass pass : passes) {
+            if (!Passes.isBuiltIn(pass)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Transforms the class in place, and returns what happened. */
     public Context run(ClassUnit unit, Policy policy, Observer observer) {
         Context context = new Context(unit, policy, observer);

@@ -108,9 +108,9 @@ final class Sccp implements Pass {
             newBlocks.add(function.entry());
             while (!newBlocks.isEmpty() || !lowered.isEmpty()) {
                 if (lowered.isEmpty()) {
-                    visit(newBlocks.remove(newBlocks.size() - 1));
+                    visit(newBlocks.removeLast());
                 } else {
-                    revisitUsers(lowered.remove(lowered.size() - 1));
+                    revisitUsers(lowered.removeLast());
                 }
             }
         }

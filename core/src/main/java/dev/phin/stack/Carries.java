@@ -33,7 +33,7 @@ final class Carries {
                 || !isEnteredOnlyByBranches(arm)) {
             return false;
         }
-        Link[] last = arm.incoming.get(arm.incoming.size() - 1).from.exit.links;
+        Link[] last = arm.incoming.getLast().from.exit.links;
         Chunk other = last[last[0].to == arm ? 1 : 0].to;
         Chunk first = other != arm && isEnteredOnlyByBranches(other) ? firstTest(arm, other) : null;
         Step place = first == null ? null : underOperands(first, push);
@@ -105,7 +105,7 @@ final class Carries {
         addSources(a, frontier);
         addSources(b, frontier);
         while (frontier.size() > 1) {
-            Chunk latest = frontier.get(0);
+            Chunk latest = frontier.getFirst();
             for (Chunk chunk : frontier) {
                 latest = chunk.index > latest.index ? chunk : latest;
             }
@@ -116,7 +116,7 @@ final class Carries {
             inner.add(latest);
             addSources(latest, frontier);
         }
-        Chunk first = frontier.get(0);
+        Chunk first = frontier.getFirst();
         for (int i = 2; i <= inner.size(); i++) {
             Chunk test = i < inner.size() ? inner.get(i) : first;
             boolean stays = inner.contains(test.exit.links[0].to) && inner.contains(test.exit.links[1].to);

@@ -185,7 +185,7 @@ final class Clears {
         }
         for (int slot = 0; slot < merged.length; slot++) {
             Object holder = holders[slot];
-            if (holder != null && merged[slot] != holder && merged[slot] != SEVERAL) {
+            if (holder != null && !holder.equals(merged[slot]) && merged[slot] != SEVERAL) {
                 merged[slot] = merged[slot] == null ? holder : SEVERAL;
                 changed = true;
             }

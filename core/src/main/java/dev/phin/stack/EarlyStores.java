@@ -97,7 +97,7 @@ final class EarlyStores {
     }
 
     private void place(List<Move> moves, Grouping... groupings) {
-        if (moves.size() == 1 && !moves.get(0).link.isCritical()) {
+        if (moves.size() == 1 && !moves.getFirst().link.isCritical()) {
             return;
         }
         for (Grouping grouping : groupings) {
@@ -109,7 +109,7 @@ final class EarlyStores {
             }
             for (List<Move> group : groups.values()) {
                 boolean isWorthTrying = grouping == Grouping.PLACE
-                        ? group.get(0).link.isCritical()
+                        ? group.getFirst().link.isCritical()
                         : group.size() > 1 && liveRanges.visits() + rivalsSeen < budget;
                 if (isWorthTrying) {
                     storeEarly(group, group.size() > 1 && grouping != Grouping.PLACE ? moves : List.of());
@@ -138,15 +138,15 @@ final class EarlyStores {
     }
 
     private void storeEarly(List<Move> moves, List<Move> rivals) {
-        Local source = moves.get(0).source;
+        Local source = moves.getFirst().source;
         boolean couldLinger = source != null && !source.type.isPrimitive() && (source.hasRelease || source.isTransient);
-        if (couldLinger && moves.get(0).link.caught == null) {
+        if (couldLinger && moves.getFirst().link.caught == null) {
             return;
         }
         // The receiver is initialized in place, so a copy that is made too early would have another type.
         boolean isReceiver = source != null && source.type.isUninitialized();
         Chunk chunk = commonDominator(moves);
-        if (isReceiver && chunk != moves.get(0).link.from) {
+        if (isReceiver && chunk != moves.getFirst().link.from) {
             return;
         }
         Step late = chunk.exit;
@@ -157,8 +157,8 @@ final class EarlyStores {
             }
         }
         // A handler of this chunk may lead to the moves too.
-        Step early = chunk.outgoing.isEmpty() || isReceiver ? null : chunk.outgoing.get(0).thrower;
-        Ranges avoid = taken(moves.get(0), rivals);
+        Step early = chunk.outgoing.isEmpty() || isReceiver ? null : chunk.outgoing.getFirst().thrower;
+        Ranges avoid = taken(moves.getFirst(), rivals);
         if (!storeBefore(late, chunk, moves, avoid) && early != null && early != late) {
             storeBefore(early, chunk, moves, avoid);
         }
@@ -184,7 +184,7 @@ final class EarlyStores {
     }
 
     private boolean storeBefore(Step step, Chunk chunk, List<Move> moves, Ranges avoid) {
-        Move first = moves.get(0);
+        Move first = moves.getFirst();
         Local phi = first.target;
         Type type = phi.type;
         for (Move move : moves) {
@@ -219,7 +219,7 @@ final class EarlyStores {
     }
 
     private Chunk commonDominator(List<Move> moves) {
-        Chunk first = moves.get(0).link.from;
+        Chunk first = moves.getFirst().link.from;
         boolean differ = false;
         for (Move move : moves) {
             differ |= move.link.from != first;

@@ -17,7 +17,7 @@ final class EdgeCopies {
         for (Chunk target : method.chunks) {
             if (!target.isLanding
                     && !target.incoming.isEmpty()
-                    && !target.incoming.get(0).moves.isEmpty()) {
+                    && !target.incoming.getFirst().moves.isEmpty()) {
                 added |= insertInto(target);
             }
         }
@@ -40,7 +40,7 @@ final class EdgeCopies {
         }
         boolean added = false;
         for (List<Link> links : alike.values()) {
-            Link first = links.get(0);
+            Link first = links.getFirst();
             Chunk holder = first.from;
             if (links.size() > 1 || first.isCritical()) {
                 holder = Chunk.onLink(first);

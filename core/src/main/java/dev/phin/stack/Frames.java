@@ -156,7 +156,7 @@ final class Frames {
         if (receiver != null) {
             Collections.replaceAll(stack, receiver, step.type);
             for (int slot = 0; slot < slots.length; slot++) {
-                if (slots[slot] == receiver) {
+                if (receiver.equals(slots[slot])) {
                     set(slot, step.type);
                 }
             }
@@ -191,7 +191,7 @@ final class Frames {
 
     private void pop(int words) {
         for (int i = 0; i < words; i++) {
-            stack.remove(stack.size() - 1);
+            stack.removeLast();
         }
     }
 }

@@ -148,7 +148,7 @@ final class HandlerTable {
     // Inner ranges close first, and so come first in the table.
     private void closeFrom(int first) {
         while (open.size() > first) {
-            Range range = open.remove(open.size() - 1);
+            Range range = open.removeLast();
             entries.add(new StackCode.Handler(
                     range.start, range.end, range.link.to, Objects.requireNonNull(range.link.caught)));
         }

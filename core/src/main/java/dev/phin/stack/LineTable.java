@@ -11,7 +11,7 @@ final class LineTable {
     /** For size, only the lines that a stack trace can show are kept. */
     static void mark(List<Step> steps, boolean forSize) {
         int current = Inst.NO_LINE;
-        Step start = steps.get(0);
+        Step start = steps.getFirst();
         for (Step step : steps) {
             if (step.chunk != null || (start == null && step.isPush())) {
                 start = step;

@@ -15,7 +15,7 @@ final class Linearizer {
     static List<Step> linearize(Method method) {
         if (method.chunks.size() > 1) {
             skipEmptyChunks(method.chunks);
-            method.chunks = Layout.order(method.chunks.get(0));
+            method.chunks = Layout.order(method.chunks.getFirst());
             SwitchGuards.insert(method);
         }
         Linearizer linearizer = new Linearizer();

@@ -82,7 +82,7 @@ final class Operands {
 
     /** Arranges operands ahead of a step. Where there is no flow, the operand is a literal. */
     Tree arrange(Value[] operands, @Nullable Flow[] flows, Step step, int now) {
-        while (!stack.isEmpty() && stack.get(stack.size() - 1).consumer < now) {
+        while (!stack.isEmpty() && stack.getLast().consumer < now) {
             truncate(stack.size() - 1);
         }
         if (taken.length < operands.length) {

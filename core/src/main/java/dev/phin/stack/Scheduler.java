@@ -95,7 +95,7 @@ final class Scheduler {
     }
 
     private static List<Param> paramsOf(Chunk chunk) {
-        return chunk.index == 0 || chunk.incoming.get(0).arguments.length > 0 ? chunk.block.params() : List.of();
+        return chunk.index == 0 || chunk.incoming.getFirst().arguments.length > 0 ? chunk.block.params() : List.of();
     }
 
     private Local define(Value value, Chunk chunk) {
@@ -322,7 +322,7 @@ final class Scheduler {
                 marker.remove();
             }
         }
-        Chunk entry = method.chunks.get(0);
+        Chunk entry = method.chunks.getFirst();
         for (int i = 0; i < method.locals.size() && !pinnedLiterals.isEmpty(); i++) {
             Local local = method.locals.get(i);
             if (local.value instanceof Literal literal) {
@@ -345,7 +345,7 @@ final class Scheduler {
         }
         Flow flow = pinnedLiterals.get(literal.constant());
         if (flow == null) {
-            flow = new Flow(method.addLocal(literal, literal.type(), null, method.chunks.get(0)), 0);
+            flow = new Flow(method.addLocal(literal, literal.type(), null, method.chunks.getFirst()), 0);
             pinnedLiterals.put(literal.constant(), flow);
         }
         return flow;

@@ -110,7 +110,7 @@ final class Shuffles {
 
     private void replaceTop(int pops, int pushes, @Nullable Object key) {
         for (int i = 0; i < pops; i++) {
-            stack.remove(stack.size() - 1);
+            stack.removeLast();
         }
         for (int i = 0; i < pushes; i++) {
             stack.add(key);

@@ -76,7 +76,7 @@ final class Site {
             return;
         }
         for (int slot = 0; slot < slots.length; slot++) {
-            if (agreed[slot] != slots[slot]) {
+            if (!Objects.equals(agreed[slot], slots[slot])) {
                 allow(slot, slots[slot]);
             }
         }
@@ -133,7 +133,7 @@ final class Site {
             locals = chops ? previous.subList(0, trimmed >= 0 ? trimmed : kept) : required(List.of(), 0);
         }
         remember(locals);
-        return new Frame(locals == previous ? previous : new ArrayList<>(locals), operands);
+        return new Frame(List.copyOf(locals), operands);
     }
 
     private boolean wants(int slot, Object item) {
@@ -164,7 +164,7 @@ final class Site {
 
     private List<Object> required(List<Object> prefix, int firstSlot) {
         List<Object> locals = new ArrayList<>(prefix);
-        for (int slot = firstSlot; slot < neededSlots; slot += size(locals.get(locals.size() - 1))) {
+        for (int slot = firstSlot; slot < neededSlots; slot += size(locals.getLast())) {
             locals.add(neededAt(slot));
         }
         return locals;
@@ -182,10 +182,11 @@ final class Site {
     }
 
     private List<Object> operands() {
-        if (chunk.isLanding) {
-            return List.of(chunk.body.get(0).type());
-        }
         List<Object> operands = new ArrayList<>(stack.size());
+        if (chunk.isLanding) {
+            operands.add(chunk.body.getFirst().type());
+            return operands;
+        }
         for (Object item : stack) {
             if (item != null) {
                 operands.add(item);

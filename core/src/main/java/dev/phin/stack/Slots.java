@@ -141,7 +141,7 @@ final class Slots {
                 }
             }
         }
-        Variable variable = web.members.get(0).variable;
+        Variable variable = web.members.getFirst().variable;
         Integer slot = variable == null ? null : successors.get(variable.slot());
         return slot != null && slot < bound && fits(web, slot) ? slot : -1;
     }
@@ -173,7 +173,7 @@ final class Slots {
                 slot.references = references(web);
             }
         }
-        Variable variable = web.members.get(0).variable;
+        Variable variable = web.members.getFirst().variable;
         if (variable != null) {
             successors.put(variable.slot(), first);
         }

@@ -31,7 +31,7 @@ final class StackParams {
         for (Chunk chunk : method.chunks) {
             if (chunk.isLanding
                     || chunk.incoming.isEmpty()
-                    || chunk.incoming.get(0).arguments.length == 0
+                    || chunk.incoming.getFirst().arguments.length == 0
                     || chunk.isLoopHeader()) {
                 continue;
             }

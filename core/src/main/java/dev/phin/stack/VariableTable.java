@@ -288,7 +288,7 @@ final class VariableTable {
         while (count < scopes.size() && scopes.get(count).start() == 0) {
             count++;
         }
-        boolean onlyThis = count == 1 && scopes.get(0).slot() == 0 && !method.function.isStatic();
+        boolean onlyThis = count == 1 && scopes.getFirst().slot() == 0 && !method.function.isStatic();
         return onlyThis || method.function.origin() != null ? List.of() : scopes.subList(0, count);
     }
 }

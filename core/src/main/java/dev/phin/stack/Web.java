@@ -34,6 +34,6 @@ final class Web {
     }
 
     int size() {
-        return members.get(0).type.size();
+        return members.getFirst().type.size();
     }
 }

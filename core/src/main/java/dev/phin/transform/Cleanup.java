@@ -120,7 +120,7 @@ public final class Cleanup {
         }
         List<Edge> incoming = block.predecessors();
         while (!incoming.isEmpty()) {
-            Edge in = incoming.get(incoming.size() - 1);
+            Edge in = incoming.getLast();
             in.redirect(out.target(), Cfg.argumentsAfter(in, out));
         }
         function.removeBlock(block);

@@ -73,7 +73,7 @@ public final class Edits {
         List<Value> work = new ArrayList<>();
         work.add(value);
         while (!work.isEmpty()) {
-            if (work.remove(work.size() - 1) instanceof Inst inst
+            if (work.removeLast() instanceof Inst inst
                     && inst.isPlaced()
                     && !inst.isUsed()
                     && inst.block().thrower() != inst

@@ -63,7 +63,7 @@ public final class Hub {
 
     /** Returns the hub for edges that lead to at least two blocks. No edge may be routed twice. */
     public Block route(List<Edge> edges) {
-        Block first = edges.get(0).target();
+        Block first = edges.getFirst().target();
         Block hub = first.function().addBlockAfter(first);
         changed = first.function();
         Param selector = hub.addParam(Type.INT);
@@ -163,7 +163,7 @@ public final class Hub {
         for (Edge edge : edges) {
             Block source = edge.source();
             if (source.terminator().op() == Op.SWITCH && edge != source.edge(0)) {
-                Set<Edge> cases = bySwitch.computeIfAbsent(source, unused -> new LinkedHashSet<>());
+                Set<Edge> cases = bySwitch.computeIfAbsent(source, _ -> new LinkedHashSet<>());
                 cases.add(edge);
                 most = cases.size() > most.size() ? cases : most;
             }
@@ -212,7 +212,7 @@ public final class Hub {
 
     /** Adds a parameter for each value that does not exist on all of the edges. */
     private Map<Value, Param> carry(Set<Value> needed, List<Edge> edges, Block hub) {
-        Block common = edges.get(0).source();
+        Block common = edges.getFirst().source();
         for (Edge edge : edges) {
             common = dominators.common(common, edge.source());
         }

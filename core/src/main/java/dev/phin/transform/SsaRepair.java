@@ -175,7 +175,7 @@ public final class SsaRepair {
     private void dropTrivialMerges() {
         List<Source> work = new ArrayList<>(merges);
         while (!work.isEmpty()) {
-            Source merge = work.remove(work.size() - 1);
+            Source merge = work.removeLast();
             Source only = merge.same == merge ? onlyInput(merge) : null;
             if (only != null) {
                 merge.same = only;

@@ -33,7 +33,7 @@ class DominatorsTest {
                         throw new AssertionError("seed " + seed + ": wrong about " + a + " over " + b);
                     }
                     if (!bypassed.contains(b)) {
-                        above.computeIfAbsent(b, unused -> new HashSet<>()).add(a);
+                        above.computeIfAbsent(b, _ -> new HashSet<>()).add(a);
                     }
                 }
             }

@@ -94,6 +94,6 @@ class IrVerifierTest {
 
     private Function parse(String body) {
         String text = "static f(ILjava/lang/String;)I {\nb0(n, s):\n" + body.replace('~', '\n') + "\n}";
-        return IrParser.parse(text, Hierarchy.EMPTY, names).functions().get(0);
+        return IrParser.parse(text, Hierarchy.EMPTY, names).functions().getFirst();
     }
 }

@@ -78,6 +78,6 @@ class EffectsTest {
                   return
                 }
                 """.formatted(instructions));
-        return unit.functions().get(0).entry().first();
+        return unit.functions().getFirst().entry().first();
     }
 }

@@ -14,7 +14,7 @@ class SsaRepairTest {
     private final Names names = new Names();
 
     private Function parse(String text) {
-        return IrParser.parse(text, Hierarchy.EMPTY, names).functions().get(0);
+        return IrParser.parse(text, Hierarchy.EMPTY, names).functions().getFirst();
     }
 
     @Test

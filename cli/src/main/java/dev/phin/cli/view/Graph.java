@@ -71,7 +71,7 @@ public record Graph(String name, Map<String, String> nodes, List<Arrow> edges) {
             if (!line.startsWith(" ") && line.endsWith(":")) {
                 blocks.add(new ArrayList<>(List.of(line)));
             } else if (line.startsWith(" ") && !blocks.isEmpty()) {
-                blocks.get(blocks.size() - 1).add(line);
+                blocks.getLast().add(line);
             }
         }
         return blocks;

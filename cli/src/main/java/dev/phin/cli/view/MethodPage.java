@@ -1,7 +1,5 @@
 package dev.phin.cli.view;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.phin.api.Text;
 import dev.phin.engine.ClassResult;
 import dev.phin.engine.MethodResult;
@@ -20,6 +18,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** One method on its way through the passes, as a page with a column for each state. */
 public final class MethodPage {
@@ -33,7 +34,7 @@ public final class MethodPage {
     private final Settings settings;
     private final History<Picture> history;
     private final StringWriter text = new StringWriter();
-    private final JsonGenerator json = new JsonFactory().createGenerator(text);
+    private final JsonGenerator json = new JsonFactory().createGenerator(ObjectWriteContext.empty(), text);
 
     /** The function has just been lifted from the specimen. */
     public MethodPage(Specimen specimen, Function function, Settings settings) throws IOException {
@@ -63,12 +64,12 @@ public final class MethodPage {
                 .findFirst()
                 .orElseThrow(() -> new IOException(specimen.location() + ": " + optimized.problem()));
         json.writeStartObject();
-        json.writeStringField("owner", function.owner().name().replace('/', '.'));
-        json.writeStringField("name", function.name());
-        json.writeStringField("descriptor", function.descriptor());
-        json.writeStringField("outcome", outcome(result));
-        json.writeStringField("graphStyle", Graph.STYLE);
-        json.writeArrayFieldStart("columns");
+        json.writeStringProperty("owner", function.owner().name().replace('/', '.'));
+        json.writeStringProperty("name", function.name());
+        json.writeStringProperty("descriptor", function.descriptor());
+        json.writeStringProperty("outcome", outcome(result));
+        json.writeStringProperty("graphStyle", Graph.STYLE);
+        json.writeArrayPropertyStart("columns");
         column("input", bytecode(specimen.bytes(), List.of()), new Picture(result.sizeBefore(), List.of()));
         Set<String> idle = new LinkedHashSet<>();
         settings.pipeline().passes().forEach(pass -> idle.add(pass.name()));
@@ -83,7 +84,7 @@ public final class MethodPage {
                 bytecode(optimized.bytes(), result.helpers()),
                 new Picture(result.sizeAfter() + helpers, List.of()));
         json.writeEndArray();
-        json.writeFieldName("idle");
+        json.writeName("idle");
         json.writeArray(idle.toArray(new String[0]), 0, idle.size());
         json.writeEndObject();
         json.close();
@@ -115,10 +116,10 @@ public final class MethodPage {
 
     private void column(String title, String listing, Picture picture) throws IOException {
         json.writeStartObject();
-        json.writeStringField("title", title);
-        json.writeNumberField("bytes", picture.bytes());
-        json.writeStringField("text", listing);
-        json.writeArrayFieldStart("graphs");
+        json.writeStringProperty("title", title);
+        json.writeNumberProperty("bytes", picture.bytes());
+        json.writeStringProperty("text", listing);
+        json.writeArrayPropertyStart("graphs");
         for (Graph graph : picture.graphs()) {
             graph(graph);
         }
@@ -128,18 +129,18 @@ public final class MethodPage {
 
     private void graph(Graph graph) throws IOException {
         json.writeStartObject();
-        json.writeStringField("name", graph.name());
-        json.writeObjectFieldStart("nodes");
+        json.writeStringProperty("name", graph.name());
+        json.writeObjectPropertyStart("nodes");
         for (Map.Entry<String, String> node : graph.nodes().entrySet()) {
-            json.writeStringField(node.getKey(), node.getValue());
+            json.writeStringProperty(node.getKey(), node.getValue());
         }
         json.writeEndObject();
-        json.writeArrayFieldStart("edges");
+        json.writeArrayPropertyStart("edges");
         for (Graph.Arrow edge : graph.edges()) {
             json.writeStartObject();
-            json.writeStringField("from", edge.from());
-            json.writeStringField("to", edge.to());
-            json.writeStringField("dot", edge.dot());
+            json.writeStringProperty("from", edge.from());
+            json.writeStringProperty("to", edge.to());
+            json.writeStringProperty("dot", edge.dot());
             json.writeEndObject();
         }
         json.writeEndArray();

@@ -42,7 +42,7 @@ public final class IrParser {
         if (units.size() != 1) {
             throw new SyntaxException(1, 1, "expected one class, found " + units.size());
         }
-        return units.get(0);
+        return units.getFirst();
     }
 
     /** Every class of the text, each with the next of the hierarchies. */
@@ -97,7 +97,7 @@ public final class IrParser {
         if (units.isEmpty()) {
             begin(DEFAULT_CLASS, Type.OBJECT.name(), DEFAULT_VERSION, Access.PUBLIC);
         }
-        return units.get(units.size() - 1);
+        return units.getLast();
     }
 
     private void declare(int access, Terms.Signature it, int position) {

@@ -266,23 +266,21 @@ public final class IrPrinter {
 
     private void payload(Inst inst) {
         Payload payload = inst.op() == Op.RELEASE ? null : inst.payload();
-        if (payload instanceof Member member) {
-            out.append(' ').append(Spelling.member(member, inst.op() == Op.INVOKE_INTERFACE));
-        } else if (payload instanceof CallSite it) {
-            out.append(' ').append(Spelling.linkage(it.name(), it.descriptor(), it.bootstrap(), it.arguments()));
-        } else if (payload instanceof Constant.ClassName name && inst.op() != Op.LDC) {
-            out.append(' ').append(Syntax.className(name.name()));
-        } else if (payload instanceof Constant constant) {
-            out.append(' ').append(Spelling.constant(constant));
-        } else if (payload instanceof Enum<?> word) {
-            out.append(' ').append(Syntax.spell(word));
-        }
+        String text = switch (payload) {
+            case Member member -> Spelling.member(member, inst.op() == Op.INVOKE_INTERFACE);
+            case CallSite it -> Spelling.linkage(it.name(), it.descriptor(), it.bootstrap(), it.arguments());
+            case Constant.ClassName(String name) when inst.op() != Op.LDC -> Syntax.className(name);
+            case Constant constant -> Spelling.constant(constant);
+            case Enum<?> word -> Syntax.spell(word);
+            case null, default -> "";
+        };
+        out.append(text.isEmpty() ? "" : " ").append(text);
     }
 
     private void cases(Block block, Cases cases) {
         Map<Integer, StringBuilder> keys = new HashMap<>();
         for (int i = 0; i < cases.size(); i++) {
-            StringBuilder list = keys.computeIfAbsent(cases.edge(i), unused -> new StringBuilder());
+            StringBuilder list = keys.computeIfAbsent(cases.edge(i), _ -> new StringBuilder());
             list.append(list.isEmpty() ? " " : ", ").append(cases.key(i));
         }
         for (int i = 0; i < block.edges().size(); i++) {

@@ -36,7 +36,7 @@ public final class Names {
     }
 
     Scope in(Function function) {
-        return shared != null ? shared : scopes.computeIfAbsent(function, unused -> new Scope());
+        return shared != null ? shared : scopes.computeIfAbsent(function, _ -> new Scope());
     }
 
     final class Scope {

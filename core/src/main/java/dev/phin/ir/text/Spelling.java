@@ -50,20 +50,16 @@ final class Spelling {
     }
 
     static String constant(Constant constant) {
-        if (constant instanceof Constant.Numeric number) {
-            return number(number);
-        } else if (constant instanceof Constant.Text text) {
-            return Syntax.quote(text.value());
-        } else if (constant instanceof Constant.ClassName name) {
-            return "class " + Syntax.className(name.name());
-        } else if (constant instanceof Constant.MethodType type) {
-            return "method_type " + Syntax.descriptor(type.descriptor());
-        } else if (constant instanceof Constant.Handle handle) {
-            return "handle " + handle(handle);
-        } else if (constant instanceof Constant.Dynamic it) {
-            return "dynamic " + linkage(it.name(), it.descriptor(), it.bootstrap(), it.arguments());
-        }
-        return "null";
+        return switch (constant) {
+            case Constant.Numeric number -> number(number);
+            case Constant.Text(String value) -> Syntax.quote(value);
+            case Constant.ClassName(String name) -> "class " + Syntax.className(name);
+            case Constant.MethodType(String descriptor) -> "method_type " + Syntax.descriptor(descriptor);
+            case Constant.Handle handle -> "handle " + handle(handle);
+            case Constant.Dynamic it ->
+                "dynamic " + linkage(it.name(), it.descriptor(), it.bootstrap(), it.arguments());
+            case Constant.Null _ -> "null";
+        };
     }
 
     private static String handle(Constant.Handle handle) {

@@ -50,8 +50,8 @@ final class PackedTable {
     private PackedTable(Inst array, List<Inst> stores) {
         this.array = array;
         this.stores = stores;
-        element = stores.get(0).element();
-        values = new long[ArrayInit.indexInBounds(stores.get(stores.size() - 1)) + 1];
+        element = stores.getFirst().element();
+        values = new long[ArrayInit.indexInBounds(stores.getLast()) + 1];
     }
 
     /** Packs the constants that are stored right after an array is made, and returns the bytes of code saved. */

@@ -232,7 +232,7 @@ final class Redundancies {
         if (store.payload() instanceof Member field && load.payload() instanceof Member other) {
             return field.name().equals(other.name());
         }
-        return store.payload() == load.payload();
+        return Objects.equals(store.payload(), load.payload());
     }
 
     private boolean forward(@Nullable Inst store, Inst load) {

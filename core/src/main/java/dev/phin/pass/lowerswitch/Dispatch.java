@@ -123,7 +123,7 @@ final class Dispatch {
             }
             current = next;
         }
-        current.jump(destinations.get(0).target, destinations.get(0).arguments);
+        current.jump(destinations.getFirst().target, destinations.getFirst().arguments);
     }
 
     private Destination destinationOf(Cluster cluster) {

@@ -115,14 +115,14 @@ public final class LowerSwitch implements Pass {
     private static List<Block> chainFrom(Block head) {
         if (!isComparison(head)
                 || (head.predecessors().size() == 1
-                        && continuesChain(head.predecessors().get(0)))) {
+                        && continuesChain(head.predecessors().getFirst()))) {
             return List.of();
         }
         List<Block> chain = new ArrayList<>(List.of(head));
         for (Edge miss = miss(head); continuesChain(miss) && miss.target() != head; miss = miss(miss.target())) {
             chain.add(miss.target());
         }
-        return chain;
+        return List.copyOf(chain);
     }
 
     private static boolean continuesChain(Edge edge) {
@@ -160,7 +160,7 @@ public final class LowerSwitch implements Pass {
             edges.putIfAbsent(key, hit(block));
             price += Clusters.comparison(key, Costs.push(block.terminator().operand(0)));
         }
-        Dispatch dispatch = new Dispatch(chain.get(0), edges, miss(chain.get(chain.size() - 1)));
+        Dispatch dispatch = new Dispatch(chain.getFirst(), edges, miss(chain.getLast()));
         Clusters clusters = dispatch.cluster(Math.min(BRANCHES_FOR_SIZE, Math.max(budget, chain.size())));
         // A chain falls through to one of its successors, and the new form may need a jump for that.
         int gain = price - clusters.price() - 1;
@@ -198,7 +198,7 @@ public final class LowerSwitch implements Pass {
             misses.get(starts.indexOf(order.get(i))).redirect(order.get(i + 1));
         }
         block.removeTerminator();
-        block.jump(order.get(0));
+        block.jump(order.getFirst());
         return true;
     }
 

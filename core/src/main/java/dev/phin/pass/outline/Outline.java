@@ -42,7 +42,7 @@ public final class Outline implements Pass {
         if (repeats.isEmpty()) {
             return;
         }
-        Helpers helpers = new Helpers(functions.get(0));
+        Helpers helpers = new Helpers(functions.getFirst());
         for (List<Run> candidates : repeats) {
             Template template = Template.of(candidates, helpers);
             if (template == null || !template.pays()) {

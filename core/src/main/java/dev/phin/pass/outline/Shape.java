@@ -114,6 +114,6 @@ final class Shape {
     }
 
     private int strictness() {
-        return insts.get(0).block().function().access() & Access.STRICT;
+        return insts.getFirst().block().function().access() & Access.STRICT;
     }
 }

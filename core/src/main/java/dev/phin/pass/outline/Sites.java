@@ -28,7 +28,7 @@ final class Sites {
         // A static helper would block or throw in an instance method whose class is not done initializing.
         ClassUnit owner = function.owner();
         boolean needsSelf = !function.isStatic() && owner.hierarchy().hasInitializer(owner.name()) != Answer.NO;
-        Value self = needsSelf ? function.entry().params().get(0) : null;
+        Value self = needsSelf ? function.entry().params().getFirst() : null;
         Loops loops = function.blocks().size() > 1 ? new Loops(function) : null;
         Extractor extractor = new Extractor(function);
         for (Block block : function.blocks()) {

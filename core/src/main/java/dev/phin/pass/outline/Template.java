@@ -167,7 +167,7 @@ final class Template {
     }
 
     private Function origin() {
-        return model.insts.get(0).block().function();
+        return model.insts.getFirst().block().function();
     }
 
     Function makeHelper(Helpers helpers) {
@@ -188,7 +188,7 @@ final class Template {
                 int wire = model.wiring.get(operand);
                 int source = sources.get(operand);
                 if (wire >= 0 || wire == Shape.SELF) {
-                    operands[i] = wire >= 0 ? copies.get(wire) : entry.params().get(0);
+                    operands[i] = wire >= 0 ? copies.get(wire) : entry.params().getFirst();
                 } else if (source >= 0) {
                     operands[i] = params.get(source);
                 }
@@ -234,7 +234,7 @@ final class Template {
         }
         Op op = shape.self == null ? Op.INVOKE_STATIC : Op.INVOKE_SPECIAL;
         Inst call = new Inst(op, shape.resultType(), helper.owner().memberOf(helper), arguments.toArray(new Value[0]));
-        call.atLine(line(List.of(shape))).moveBefore(shape.insts.get(0));
+        call.atLine(line(List.of(shape))).moveBefore(shape.insts.getFirst());
         if (shape.resultIndex() >= 0) {
             Inst result = shape.insts.get(shape.resultIndex());
             call.nameLike(result);

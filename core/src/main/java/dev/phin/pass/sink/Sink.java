@@ -117,7 +117,7 @@ public final class Sink implements Pass {
                     deeper += choose(part, depth + 1, exact, merges);
                 }
             }
-            if (depth == 1 && group.get(0).row(0).op() == Op.GOTO) {
+            if (depth == 1 && group.getFirst().row(0).op() == Op.GOTO) {
                 return deeper;
             }
             TailMerge merge = new TailMerge(group, depth, acrossLines);
@@ -158,7 +158,7 @@ public final class Sink implements Pass {
          */
         private boolean harmsLoop(TailMerge merge) {
             List<Tail> tails = merge.tails();
-            List<Edge> edges = tails.get(0).row(0).block().edges();
+            List<Edge> edges = tails.getFirst().row(0).block().edges();
             for (int i = 0; i < edges.size(); i++) {
                 loops = loops == null ? new Loops(function) : loops;
                 int back = 0;

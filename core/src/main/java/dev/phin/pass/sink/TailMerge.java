@@ -44,8 +44,8 @@ final class TailMerge {
         this.tails = tails;
         this.depth = depth;
         this.acrossLines = acrossLines;
-        function = tails.get(0).row(0).block().function();
-        phis = new Type[tails.get(0).width(depth)];
+        function = tails.getFirst().row(0).block().function();
+        phis = new Type[tails.getFirst().width(depth)];
         if (findPhis()) {
             price();
         }
@@ -66,7 +66,7 @@ final class TailMerge {
     }
 
     private Column column(int index) {
-        return tails.get(0).columns().get(index);
+        return tails.getFirst().columns().get(index);
     }
 
     private List<Value> values(int column) {
@@ -134,7 +134,7 @@ final class TailMerge {
                             || allocation.className().endsWith("Error"))
                     && function.owner().hierarchy().isPlatform(allocation.className())
                     && Edits.haveSameHandlers(allocation, init)
-                    && Edits.areMergeable(allocation, (Inst) values.get(0), !acrossLines))) {
+                    && Edits.areMergeable(allocation, (Inst) values.getFirst(), !acrossLines))) {
                 return false;
             }
         }
@@ -142,10 +142,10 @@ final class TailMerge {
     }
 
     private void price() {
-        Op exit = tails.get(0).row(0).op();
+        Op exit = tails.getFirst().row(0).op();
         int perTail = exit == Op.GOTO ? -Prices.JUMP : 0;
         for (int row = 0; row < depth; row++) {
-            perTail += Prices.of(tails.get(0).row(row));
+            perTail += Prices.of(tails.getFirst().row(row));
         }
         boolean hasPhis = false;
         for (int c = 0; c < phis.length; c++) {
@@ -261,7 +261,7 @@ final class TailMerge {
                 return tail;
             }
         }
-        return tails.get(0);
+        return tails.getFirst();
     }
 
     /**

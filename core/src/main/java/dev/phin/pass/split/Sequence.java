@@ -245,7 +245,7 @@ final class Sequence {
                 inTail[next.id()] = inTail[parent.id()]
                         || (next.predecessors().size() == 1
                                 && dominated[next.id()] <= smallTail
-                                && leavesLoop(next.predecessors().get(0))
+                                && leavesLoop(next.predecessors().getFirst())
                                 && !endsRound(block));
                 Block loop = inTail[next.id()]
                         ? open.peek()

@@ -108,7 +108,7 @@ final class Window {
         mergedReferencesAt = new int[blocks];
         entriesAt = new int[blocks];
         targetsMerging = new int[values + 1];
-        held = survey.locks().held(sequence.blocks.get(0));
+        held = survey.locks().held(sequence.blocks.getFirst());
     }
 
     void restart(int position) {

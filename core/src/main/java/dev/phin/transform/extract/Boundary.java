@@ -180,7 +180,7 @@ final class Boundary {
                 }
             }
         }
-        for (int i = 0; i < Exit.argumentCount(exit.ways.get(0)); i++) {
+        for (int i = 0; i < Exit.argumentCount(exit.ways.getFirst()); i++) {
             Param param = target == null ? null : target.params().get(i);
             Type type = param == null ? Descriptors.result(survey.function.descriptor()) : param.type();
             Value agreed = agreedArgument(exit, i);
@@ -203,7 +203,7 @@ final class Boundary {
     }
 
     private @Nullable Value agreedArgument(Exit exit, int index) {
-        Value first = Exit.argument(exit.ways.get(0), index);
+        Value first = Exit.argument(exit.ways.getFirst(), index);
         for (User way : exit.ways) {
             if (!Exit.argument(way, index).sameAs(first)) {
                 return null;
@@ -337,7 +337,7 @@ final class Boundary {
             }
         }
         while (!work.isEmpty()) {
-            for (Edge edge : work.remove(work.size() - 1).predecessors()) {
+            for (Edge edge : work.removeLast().predecessors()) {
                 if (region.contains(edge.source()) && leading.add(edge.source())) {
                     work.add(edge.source());
                 }

@@ -43,7 +43,7 @@ final class Call {
         this.convention = convention;
         carriers = survey.carriers;
         start = boundary.region.start();
-        gate = boundary.region.entries.get(0).source();
+        gate = boundary.region.entries.getFirst().source();
         line = Emitter.hasCallWithoutLine(boundary.region.blocks) ? Inst.NO_LINE : firstLine();
         for (Value input : boundary.inputs) {
             if (input.type().isReference()) {
@@ -162,7 +162,7 @@ final class Call {
             return;
         }
         if (convention.exit == null) {
-            follow(exits.get(0), result, code);
+            follow(exits.getFirst(), result, code);
             return;
         }
         for (Exit.Output output : boundary.outputs) {

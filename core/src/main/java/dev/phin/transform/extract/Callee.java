@@ -87,7 +87,7 @@ final class Callee {
             receive(input, value, code);
         }
         if (boundary.self != null) {
-            receive(boundary.self, params.get(0), code);
+            receive(boundary.self, params.getFirst(), code);
         }
         code.block().jump(call.start);
     }

@@ -78,7 +78,7 @@ final class Convention {
         if (pack(waiting, numbered)) {
             return;
         }
-        Exit.Output returned = numbered || waiting.isEmpty() ? null : waiting.get(0);
+        Exit.Output returned = numbered || waiting.isEmpty() ? null : waiting.getFirst();
         for (Exit.Output output : waiting) {
             returned = fromObject(output) == Passage.Return.IMPOSSIBLE ? output : returned;
         }
@@ -128,7 +128,7 @@ final class Convention {
         if (numbered) {
             exit = low;
         } else {
-            outputs.put(waiting.get(0), low);
+            outputs.put(waiting.getFirst(), low);
         }
         return true;
     }

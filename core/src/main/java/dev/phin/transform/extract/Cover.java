@@ -150,7 +150,9 @@ final class Cover {
         if (after.isEmpty()) {
             return List.of();
         }
-        return locked ? after.get(0).catches() : commonEnd(earlier, after.get(0).catches());
+        return locked
+                ? after.getFirst().catches()
+                : commonEnd(earlier, after.getFirst().catches());
     }
 
     /** The end of the list from which on each handler needs only what the caller has. */
@@ -176,7 +178,8 @@ final class Cover {
 
     private boolean isAtHand(Value value) {
         return !region.defines(value)
-                && survey.dominators.isAvailable(value, region.entries.get(0).source());
+                && survey.dominators.isAvailable(
+                        value, region.entries.getFirst().source());
     }
 
     private boolean takeFromNextThrower() {
@@ -214,7 +217,7 @@ final class Cover {
 
     /** The nearest block that dominates the region and can throw. */
     private @Nullable Block throwerAbove() {
-        Block block = region.entries.get(0).source();
+        Block block = region.entries.getFirst().source();
         while (block != null && !mayThrow(block)) {
             block = survey.dominators.parent(block);
         }
@@ -224,7 +227,7 @@ final class Cover {
     /** The first block on each path from the start whose exception could get out, nearest first. */
     private List<Block> nextThrowers() {
         path.clear();
-        path.put(region.start(), region.entries.get(0));
+        path.put(region.start(), region.entries.getFirst());
         List<Block> queue = new ArrayList<>(List.of(region.start()));
         List<Block> throwers = new ArrayList<>();
         for (int i = 0; i < queue.size() && (throwers.isEmpty() || region.contains(queue.get(i))); i++) {
@@ -245,7 +248,7 @@ final class Cover {
 
     /** The thrower, or the method's entry, that every path to the start passes last; null if paths meet after it. */
     private @Nullable Block previousThrower() {
-        Block block = region.entries.get(0).source();
+        Block block = region.entries.getFirst().source();
         for (Edge entry : region.entries) {
             if (entry.source() != block) {
                 return null;
@@ -255,7 +258,7 @@ final class Cover {
             if (block.predecessors().size() > 1) {
                 return null;
             }
-            block = block.predecessors().get(0).source();
+            block = block.predecessors().getFirst().source();
         }
         return block;
     }
@@ -318,9 +321,9 @@ final class Cover {
         if (later.variable() == null || live.size() != 1) {
             return null;
         }
-        Value holder = live.get(0);
+        Value holder = live.getFirst();
         return holder instanceof Param param && param.block() == region.start()
-                ? region.entries.get(0).argument(param.index())
+                ? region.entries.getFirst().argument(param.index())
                 : holder;
     }
 
@@ -348,6 +351,6 @@ final class Cover {
     }
 
     private static <T> T last(List<T> list) {
-        return list.get(list.size() - 1);
+        return list.getLast();
     }
 }

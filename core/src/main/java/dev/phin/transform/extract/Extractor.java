@@ -51,7 +51,7 @@ public final class Extractor {
         Extractor extractor = new Extractor(function);
         List<Function> helpers = extractor.extract(List.of(region), extractor.survey());
         extractor.finish();
-        return helpers.isEmpty() ? null : helpers.get(0);
+        return helpers.isEmpty() ? null : helpers.getFirst();
     }
 
     /** Must the instruction stay in this function? Give it a block of its own, and its neighbours can move. */

@@ -31,7 +31,7 @@ final class Pins {
             return Obstacle.OLD_INTERFACE;
         }
         List<ClassUnit.Declaration> methods = owner.methods();
-        boolean hasMethod = methods.size() != 1 || !methods.get(0).name().equals("<clinit>");
+        boolean hasMethod = methods.size() != 1 || !methods.getFirst().name().equals("<clinit>");
         return hasMethod || !owner.hierarchy().maySerialize() ? null : Obstacle.SERIAL_INTERFACE;
     }
 

@@ -37,7 +37,7 @@ final class Region {
 
     /** The first block that is entered. */
     Block start() {
-        return entries.get(0).target();
+        return entries.getFirst().target();
     }
 
     boolean hasSeveralStarts() {

@@ -86,7 +86,7 @@ final class Residents {
                 Variable variable = param.variable();
                 if (variable != null && !block.isEntry() && param.type().isPrimitive()) {
                     variables
-                            .computeIfAbsent(new Key(variable, param.type()), unused -> new LinkedHashMap<>())
+                            .computeIfAbsent(new Key(variable, param.type()), _ -> new LinkedHashMap<>())
                             .putIfAbsent(block, param);
                 }
             }

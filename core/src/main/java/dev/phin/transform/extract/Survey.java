@@ -46,7 +46,7 @@ public final class Survey {
             anyHandler |= block.isLanding();
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {
                 if (inst.op() == Op.RELEASE) {
-                    releases.computeIfAbsent(inst.operand(0), unused -> new ArrayList<>(1))
+                    releases.computeIfAbsent(inst.operand(0), _ -> new ArrayList<>(1))
                             .add(block);
                 }
             }

@@ -59,7 +59,7 @@ class IrTextTest {
     @Test
     void readsWhatLoweringNeeds() {
         ClassUnit unit = IrParser.parse(CANONICAL);
-        Function f = unit.functions().get(0);
+        Function f = unit.functions().getFirst();
         Block entry = f.entry();
 
         assertThat(unit.access()).isEqualTo(0x40031);
@@ -67,8 +67,8 @@ class IrTextTest {
         assertThat(entry.terminator().cases()).isEqualTo(new Cases(new int[] {-1, 3, 9}, new int[] {1, 1, 0}));
         assertThat(entry.edge(0).argument(0)).isSameAs(entry.edge(1).argument(0));
         assertThat(entry.edge(2).argument(0).variable().slot()).isEqualTo(1);
-        assertThat(f.blocks().get(1).params().get(0).variable())
-                .isSameAs(entry.params().get(0).variable());
+        assertThat(f.blocks().get(1).params().getFirst().variable())
+                .isSameAs(entry.params().getFirst().variable());
         assertThat(unit.functions().get(1).origin()).isSameAs(f);
     }
 
@@ -93,7 +93,7 @@ class IrTextTest {
                         first:
                           row = array_load reference grid, 0
                           goto second
-                        }""").functions().get(0);
+                        }""").functions().getFirst();
 
         assertThat(function.blocks().get(1).terminator().operand(0).type()).isEqualTo(Type.LONG);
         assertThat(function.blocks().get(2).first().type()).isEqualTo(Type.reference("[J"));
@@ -173,7 +173,7 @@ class IrTextTest {
         ClassUnit read = IrParser.parse(text);
 
         assertThat(text).matches("[ -~\n]*");
-        assertThat(read.functions().get(0)).hasToString(function.toString());
+        assertThat(read.functions().getFirst()).hasToString(function.toString());
         assertThat(read.fields()).isEqualTo(unit.fields());
         assertThat(IrPrinter.print(read)).isEqualTo(text);
     }
@@ -208,7 +208,7 @@ class IrTextTest {
     private static void assertSurvives(Constant constant) {
         String text = "static f()V {\nb0:\nldc " + Spelling.constant(constant) + "\nreturn\n}";
 
-        assertThat(IrParser.parse(text).functions().get(0).entry().first().constant())
+        assertThat(IrParser.parse(text).functions().getFirst().entry().first().constant())
                 .isEqualTo(constant);
     }
 }

@@ -13,30 +13,6 @@ import java.util.List;
 
 /** A project whose resources are the contents of the input, so that a build packages them as if it had compiled them. */
 final class MavenProject {
-    private static final String POM = """
-        <project>
-          <modelVersion>4.0.0</modelVersion>
-          <groupId>dev.phin.bench</groupId><artifactId>sample</artifactId><version>1</version>
-          <properties><project.build.outputTimestamp>1800000000</project.build.outputTimestamp></properties>
-          <build>
-            <plugins>
-              <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.16.0</version></plugin>
-              <plugin><artifactId>maven-jar-plugin</artifactId><version>3.5.1</version></plugin>
-              <plugin><artifactId>maven-resources-plugin</artifactId><version>3.5.0</version></plugin>
-              <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.6</version></plugin>
-              %s
-            </plugins>
-          </build>
-        </project>
-        """;
-
-    private static final String PLUGIN = """
-        <plugin>
-          <groupId>dev.phin</groupId><artifactId>phin-maven-plugin</artifactId><version>%s</version>
-          <executions><execution><goals><goal>%s</goal></goals></execution></executions>
-        </plugin>
-        """;
-
     private static boolean isInstalled;
 
     private MavenProject() {}
@@ -56,10 +32,28 @@ final class MavenProject {
         } else {
             Jdk.RUNNING.tool("jar", "xf", input.jar()).in(resources).output();
         }
-        String version = Optimizer.class.getPackage().getImplementationVersion();
-        Files.writeString(
-                project.resolve("pom.xml"), POM.formatted(goal.isEmpty() ? "" : PLUGIN.formatted(version, goal)));
+        Files.writeString(project.resolve("pom.xml"), pom(goal.isEmpty() ? "" : plugin(goal)));
         return Maven.command("verify", goal.equals("check") ? List.of("-Dphin.excludes=**") : List.of())
                 .in(project);
+    }
+
+    private static String pom(String plugin) {
+        return """
+        <project>
+          <modelVersion>4.0.0</modelVersion>
+          <groupId>dev.phin.bench</groupId><artifactId>sample</artifactId><version>1</version>
+          <properties><project.build.outputTimestamp>1800000000</project.build.outputTimestamp></properties>
+          <build><plugins>%s</plugins></build>
+        </project>
+        """.formatted(plugin);
+    }
+
+    private static String plugin(String goal) {
+        return """
+        <plugin>
+          <groupId>dev.phin</groupId><artifactId>phin-maven-plugin</artifactId><version>%s</version>
+          <executions><execution><goals><goal>%s</goal></goals></execution></executions>
+        </plugin>
+        """.formatted(Optimizer.class.getPackage().getImplementationVersion(), goal);
     }
 }

@@ -1,15 +1,22 @@
 package dev.phin.it.bench;
 
 import dev.phin.it.rig.Command;
+import dev.phin.it.rig.Folders;
 import dev.phin.it.rig.Jdk;
 import dev.phin.it.rig.Library;
 import dev.phin.it.rig.Maven;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 
 /** ProGuard and R8, held to what Phin promises: they may change method bodies, and must keep all else. */
 final class Peers {
@@ -31,10 +38,8 @@ final class Peers {
             -injars '%s'(!META-INF/versions/**)
             -outjars '%s'
             """.formatted(input.jar(), output));
-        // Reading only the modules that libraries commonly use spares ProGuard time and memory.
         List<Path> libraries = new ArrayList<>(input.dependencies());
-        Stream.of("base", "desktop", "logging", "management", "naming", "sql", "xml")
-                .forEach(name -> libraries.add(Jdk.RUNNING.home().resolve("jmods/java." + name + ".jmod")));
+        libraries.add(platform());
         for (Path library : libraries) {
             rules.append("-libraryjars '").append(library).append("'(!**.jar;!**module-info.class)\n");
         }
@@ -50,6 +55,26 @@ final class Peers {
             r8 = r8.with("--classpath", dependency);
         }
         return r8.with(input.jar());
+    }
+
+    /** The JDK's modules that libraries commonly use, as a jar: ProGuard reads no image, and a JDK may have no jmods. */
+    private static Path platform() throws IOException {
+        Path jar = Folders.fresh("platform").resolve("platform.jar");
+        FileSystem image = FileSystems.getFileSystem(URI.create("jrt:/"));
+        try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)))) {
+            for (String name : List.of("base", "desktop", "logging", "management", "naming", "sql", "xml")) {
+                Path module = image.getPath("/modules/java." + name);
+                try (Stream<Path> files = Files.walk(module)) {
+                    for (Path file : files.filter(it -> it.toString().matches(".*(?<!module-info)\\.class"))
+                            .distinct()
+                            .toList()) {
+                        out.putNextEntry(new ZipEntry(module.relativize(file).toString()));
+                        Files.copy(file, out);
+                    }
+                }
+            }
+        }
+        return jar;
     }
 
     private static Command start(String artifact, String main) {

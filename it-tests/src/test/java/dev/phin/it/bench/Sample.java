@@ -26,7 +26,7 @@ enum Sample {
             case SMALL -> Maven.fetch("org.jsoup:jsoup:1.24.1");
             case MID -> Maven.fetch("org.hsqldb:hsqldb:2.7.4");
             case BOOT -> new Library(bootApplication(), List.of());
-            case KOTLIN -> Maven.fetch("org.jetbrains.kotlin:kotlin-compiler-embeddable:2.4.21");
+            case KOTLIN -> Maven.fetch("org.jetbrains.kotlin:kotlin-compiler-embeddable:2.5.0");
         };
     }
 

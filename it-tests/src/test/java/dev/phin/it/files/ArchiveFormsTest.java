@@ -190,7 +190,7 @@ class ArchiveFormsTest {
     @ValueSource(booleans = {false, true})
     @DisabledOnOs(OS.WINDOWS)
     void keepsALaunchScript(boolean offsetsCountIt) throws Exception {
-        byte[] script = ("#!/bin/sh\nexec '" + Run.tool("java").get(0) + "' -jar \"$0\"\n").getBytes(UTF_8);
+        byte[] script = ("#!/bin/sh\nexec '" + Run.tool("java").getFirst() + "' -jar \"$0\"\n").getBytes(UTF_8);
         ByteArrayOutputStream file = new ByteArrayOutputStream();
         Jar jar = new Jar();
         if (offsetsCountIt) {

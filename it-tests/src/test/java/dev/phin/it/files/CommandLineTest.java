@@ -8,9 +8,6 @@ import static dev.phin.it.files.Samples.printer;
 import static dev.phin.it.files.Samples.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.phin.archive.ClassPath;
 import dev.phin.it.files.Samples.Jar;
 import dev.phin.it.rig.Sources;
@@ -27,6 +24,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
 
 class CommandLineTest {
     @TempDir
@@ -42,10 +43,10 @@ class CommandLineTest {
     /** Every value of the document, by its JSON pointer. */
     private static Map<String, String> json(String text) throws IOException {
         Map<String, String> values = new HashMap<>();
-        try (JsonParser parser = new JsonFactory().createParser(text)) {
+        try (JsonParser parser = new JsonFactory().createParser(ObjectReadContext.empty(), text)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token.isScalarValue()) {
-                    values.put(parser.getParsingContext().pathAsPointer().toString(), parser.getText());
+                    values.put(parser.streamReadContext().pathAsPointer().toString(), parser.getString());
                 }
             }
         }

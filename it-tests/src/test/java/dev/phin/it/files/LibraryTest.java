@@ -3,17 +3,23 @@ package dev.phin.it.files;
 import static dev.phin.it.files.Samples.printer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.phin.api.ColdJvm;
 import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
 import dev.phin.ir.ClassUnit;
 import dev.phin.pass.Observer;
 import dev.phin.pass.Pass;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -79,6 +85,43 @@ class LibraryTest {
                 Options.builder().passes(List.of("sccp", "dce")).observer(observer);
         new Optimizer(options.selfCheck(true).build()).optimize(printer("A", "x"));
         assertThat(heard).containsExactly("sccp", "dce");
+    }
+
+    @Test
+    void aTunedJvmKeepsNoDirectiveAfterTheRun() throws Exception {
+        Path app = Samples.app().write(folder.resolve("app.jar"));
+        assertThat(Run.java("-cp", System.getProperty("java.class.path"), Tuned.class.getName(), app)
+                        .succeeds()
+                        .out())
+                .isEqualTo("true false");
+    }
+
+    /** Prints whether a directive names Phin during a run, and after it. */
+    static final class Tuned {
+        private Tuned() {}
+
+        static void main(String[] args) throws IOException {
+            ColdJvm.tune();
+            new Optimizer(Options.defaults()).check(List.of(Path.of(args[0])), (_, _) -> {
+                for (int i = 0; i < 500 && !hasDirective(); i++) {
+                    LockSupport.parkNanos(10_000_000);
+                }
+                IO.print(hasDirective() + " ");
+            });
+            IO.print(hasDirective());
+        }
+
+        private static boolean hasDirective() {
+            try {
+                ObjectName commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
+                return ManagementFactory.getPlatformMBeanServer()
+                        .invoke(commands, "compilerDirectivesPrint", null, null)
+                        .toString()
+                        .contains("dev/phin");
+            } catch (JMException e) {
+                throw new IllegalStateException(e);
+            }
+        }
     }
 
     @Test

@@ -189,7 +189,7 @@ final class Body {
         int slot = nextSlot;
         generator.run();
         while (locals.size() > count) {
-            retire(locals.get(locals.size() - 1));
+            retire(locals.getLast());
         }
         nextSlot = slot;
     }
@@ -223,9 +223,9 @@ final class Body {
     /** Is there no instruction from one label up to a later one? */
     boolean isEmpty(Label start, Label end) {
         AbstractInsnNode node = (LabelNode) start.info;
-        while (node != end.info && node.getOpcode() < 0) {
+        while (!node.equals(end.info) && node.getOpcode() < 0) {
             node = node.getNext();
         }
-        return node == end.info;
+        return node.equals(end.info);
     }
 }

@@ -5,6 +5,7 @@ import dev.phin.engine.MethodResult;
 import dev.phin.engine.Outcome;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -37,7 +38,7 @@ final class Comparison {
         @Override
         public String getMessage() {
             return summary() + "\n\nBefore:\n" + listing(before) + "\nAfter:\n"
-                    + (after == before ? "" : listing(after));
+                    + (Arrays.equals(after, before) ? "" : listing(after));
         }
     }
 

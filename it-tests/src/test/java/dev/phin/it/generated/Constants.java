@@ -76,13 +76,11 @@ final class Constants {
     }
 
     static Object number(Kind kind, Dice dice, int center) {
-        if (kind == Kind.INT) {
-            return anInt(dice, center);
-        } else if (kind == Kind.LONG) {
-            return dice.oneIn(3) ? dice.pick(LONGS) : (long) anInt(dice, center);
-        } else if (kind == Kind.FLOAT) {
-            return dice.pick(REALS).floatValue();
-        }
-        return dice.pick(REALS);
+        return switch (kind) {
+            case INT -> anInt(dice, center);
+            case LONG -> dice.oneIn(3) ? dice.pick(LONGS) : (long) anInt(dice, center);
+            case FLOAT -> dice.pick(REALS).floatValue();
+            default -> dice.pick(REALS);
+        };
     }
 }

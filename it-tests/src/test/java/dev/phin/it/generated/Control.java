@@ -100,7 +100,7 @@ final class Control {
         }
         if (body.has(Feature.STRINGS) && dice.oneIn(2)) {
             body.scoped(() -> indexOfString(dice, arms.size()));
-            body.code.visitTableSwitchInsn(0, arms.size() - 1, arms.get(0), arms.toArray(Label[]::new));
+            body.code.visitTableSwitchInsn(0, arms.size() - 1, arms.getFirst(), arms.toArray(Label[]::new));
         } else {
             body.expressions.consume(Kind.INT, dice, Math.min(depth, dice.below(2)));
             dispatch(dice, arms);
@@ -153,7 +153,7 @@ final class Control {
         for (int i = 0; i < count; i++) {
             String key = dice.pick(Constants.STRINGS);
             int hash = (dice.oneIn(8) ? dice.pick(Constants.STRINGS) : key).hashCode();
-            byHash.computeIfAbsent(hash, unused -> new ArrayList<>()).add(key);
+            byHash.computeIfAbsent(hash, _ -> new ArrayList<>()).add(key);
             cases.put(hash, new Label());
         }
         Label end = new Label();

@@ -93,7 +93,7 @@ final class Listing {
     }
 
     private void startMethod(List<String> words) {
-        String signature = words.get(words.size() - 1);
+        String signature = words.getLast();
         int split = signature.indexOf('(');
         int access = (words.contains("static") ? Opcodes.ACC_STATIC : 0)
                 | (words.contains("private") ? Opcodes.ACC_PRIVATE : 0);
@@ -131,6 +131,6 @@ final class Listing {
     }
 
     private Label label(String name) {
-        return labels.computeIfAbsent(name, unused -> new Label());
+        return labels.computeIfAbsent(name, _ -> new Label());
     }
 }

@@ -157,7 +157,7 @@ final class Statements {
             block(dice, 1);
         }
         while (stack.size() > height) {
-            dispose(stack.remove(stack.size() - 1), dice);
+            dispose(stack.removeLast(), dice);
         }
     }
 

@@ -61,9 +61,9 @@ final class Watch {
             MethodNode report = new MethodNode();
             if (insn instanceof LabelNode && withVariables) {
                 method.localVariables.stream()
-                        .filter(variable -> variable.start == insn)
+                        .filter(variable -> variable.start.equals(insn))
                         .forEach(inScope::add);
-                inScope.removeIf(variable -> variable.end == insn);
+                inScope.removeIf(variable -> variable.end.equals(insn));
             } else if (insn instanceof FieldInsnNode field) {
                 report.visitLdcInsn(field.name);
                 boolean reads = insn.getOpcode() == GETFIELD || insn.getOpcode() == GETSTATIC;
@@ -85,7 +85,7 @@ final class Watch {
     private static void narrowHandlers(MethodNode method) {
         List<TryCatchBlockNode> narrow = new ArrayList<>();
         for (TryCatchBlockNode wide : method.tryCatchBlocks) {
-            for (AbstractInsnNode insn = wide.start; insn != wide.end; insn = insn.getNext()) {
+            for (AbstractInsnNode insn = wide.start; !insn.equals(wide.end); insn = insn.getNext()) {
                 if (canThrow(insn.getOpcode())) {
                     TryCatchBlockNode one =
                             new TryCatchBlockNode(new LabelNode(), new LabelNode(), wide.handler, wide.type);

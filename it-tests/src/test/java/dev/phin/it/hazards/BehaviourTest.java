@@ -2,9 +2,12 @@ package dev.phin.it.hazards;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.phin.it.rig.SecondOpinion;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BehaviourTest {
@@ -16,6 +19,14 @@ class BehaviourTest {
         for (Build build : Build.optimized()) {
             assertThat(build.output(program)).as(build.name()).isEqualTo(expected);
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.phin.it.hazards.Build#optimized")
+    void theClassFileApiAcceptsWhatItAccepted(Build build) throws IOException {
+        assertThat(SecondOpinion.rejected(List.of(build.folder())))
+                .isSubsetOf(SecondOpinion.rejected(List.of(Build.ORIGINAL.folder())))
+                .noneMatch(name -> name.contains("Modern"));
     }
 
     /** Otherwise the programs would say nothing about helpers. */
@@ -35,7 +46,9 @@ class BehaviourTest {
                 "Carriers.recursive",
                 "Carriers.payloads",
                 "Carriers.many",
-                "Annotated.marked"
+                "Annotated.marked",
+                "Modern.name",
+                "Modern$Early.init"
             })
     void isSplit(String method) throws IOException {
         assertThat(Build.SPLIT.classes().stream()

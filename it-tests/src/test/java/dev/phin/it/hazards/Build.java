@@ -43,6 +43,7 @@ enum Build {
             "Members",
             "Carriers",
             "Annotated",
+            "Modern",
             "EndlessLoops");
 
     private static final Map<Build, Path> FOLDERS = new EnumMap<>(Build.class);
@@ -98,7 +99,7 @@ enum Build {
 
     private static Path compile() throws IOException {
         Path classes = Folders.fresh("hazards/original");
-        Sources.compile(17, List.of(), list(Folders.RESOURCES.resolve("hazards")), classes);
+        Sources.compile(25, List.of(), list(Folders.RESOURCES.resolve("hazards")), classes);
         for (Path file : list(classes.resolve("hazards"))) {
             if (file.getFileName().toString().contains("$Absent")) {
                 Files.delete(file);

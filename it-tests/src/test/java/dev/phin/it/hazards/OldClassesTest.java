@@ -56,7 +56,7 @@ class OldClassesTest {
         ClassNode node = Classes.read(Build.ORIGINAL.bytes("Swapped"));
         node.version = V1_8;
         node.fields.forEach(field -> field.access |= ACC_FINAL);
-        node.fields.get(0).value = 1;
+        node.fields.getFirst().value = 1;
         byte[] original = Classes.write(node, 0);
         Object expected = Classes.load(original).getMethod("run").invoke(null);
 

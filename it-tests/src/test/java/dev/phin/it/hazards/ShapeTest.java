@@ -58,7 +58,8 @@ class ShapeTest {
     private static List<String> parameterNames(MethodNode method) {
         return Stream.ofNullable(method.localVariables)
                 .flatMap(List::stream)
-                .filter(variable -> variable.start == method.instructions.getFirst() && !variable.name.equals("this"))
+                .filter(variable ->
+                        variable.start.equals(method.instructions.getFirst()) && !variable.name.equals("this"))
                 .map(variable -> variable.index + variable.name)
                 .sorted()
                 .toList();
@@ -121,7 +122,9 @@ class ShapeTest {
                         .forEach(declared::add);
                 for (AbstractInsnNode insn : method.instructions) {
                     if (insn instanceof FrameNode frame) {
-                        assertThat(frame.local.stream().limit(declared.size()))
+                        assertThat(frame.local.stream()
+                                        .limit(declared.size())
+                                        .map(item -> item.equals(Opcodes.UNINITIALIZED_THIS) ? type.name : item))
                                 .as(method.name)
                                 .isEqualTo(declared);
                     }
@@ -170,7 +173,8 @@ class ShapeTest {
             for (TryCatchBlockNode handler : method.tryCatchBlocks) {
                 if (handler.visibleTypeAnnotations != null) {
                     assertThat(handler.type).isEqualTo("java/lang/ArithmeticException");
-                    assertThat(new TypeReference(handler.visibleTypeAnnotations.get(0).typeRef).getTryCatchBlockIndex())
+                    assertThat(new TypeReference(handler.visibleTypeAnnotations.getFirst().typeRef)
+                                    .getTryCatchBlockIndex())
                             .isEqualTo(method.tryCatchBlocks.indexOf(handler));
                 }
             }

@@ -21,7 +21,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 
 /** Methods that other tools copy stay as they are, even when everything else is rewritten and split. */
 class TemplatesTest {
-    private static final String KOTLIN = "org.jetbrains.kotlin:kotlin-stdlib:2.4.21";
+    private static final String KOTLIN = "org.jetbrains.kotlin:kotlin-stdlib:2.5.0";
     private static final Options.Builder RUTHLESS =
             Options.builder().selfCheck(true).preset(Preset.SIZE).splitLimit(20);
 

@@ -2,10 +2,6 @@ package dev.phin.it.inspect;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -19,6 +15,11 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.io.JsonStringEncoder;
+import tools.jackson.core.json.JsonFactory;
 
 /** Headless Chromium, through the few WebDriver commands that the tests need. It can reach no host. */
 final class Browser implements AutoCloseable {
@@ -119,10 +120,10 @@ final class Browser implements AutoCloseable {
         if (response.statusCode() != 200) {
             throw new IOException(path + " " + body + ": " + response.body());
         }
-        try (JsonParser json = new JsonFactory().createParser(response.body())) {
+        try (JsonParser json = new JsonFactory().createParser(ObjectReadContext.empty(), response.body())) {
             while (json.nextToken() != null) {
                 if (json.hasToken(JsonToken.VALUE_STRING) && field.equals(json.currentName())) {
-                    return json.getText();
+                    return json.getString();
                 }
             }
         }
@@ -130,7 +131,9 @@ final class Browser implements AutoCloseable {
     }
 
     private static String quote(String text) {
-        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+        StringBuilder quoted = new StringBuilder("\"");
+        JsonStringEncoder.getInstance().quoteAsString(text, quoted);
+        return quoted.append('"').toString();
     }
 
     @Override

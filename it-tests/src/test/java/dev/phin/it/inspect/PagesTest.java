@@ -95,12 +95,12 @@ class PagesTest {
 
         assertThat(Integer.parseInt(browser.evaluate("data.columns[0].bytes"))).isGreaterThan(10_000);
         assertThat(browser.texts(".row")).hasSizeLessThan(3000);
-        assertThat(browser.texts("#graph-note").get(0)).contains("around b0");
+        assertThat(browser.texts("#graph-note").getFirst()).contains("around b0");
 
         browser.type("#find", "b300" + ENTER);
         browser.click(LIFTED + ".row.selected [data-key='block b300']");
         browser.await(GRAPH + ".node.selected[data-block=b300]");
-        assertThat(browser.texts(LIFTED + ".row.label.selected").get(0)).startsWith("b300");
+        assertThat(browser.texts(LIFTED + ".row.label.selected").getFirst()).startsWith("b300");
 
         browser.click(".column:nth-last-child(2) .head");
         browser.click("#graph-function option:nth-child(2)");
@@ -115,9 +115,10 @@ class PagesTest {
         browser.click("#full");
         browser.type("#find", "onerror" + ENTER);
 
-        assertThat(browser.texts("h1").get(0)).contains("<img src=x>", "q\"'&amp&#60\\N\\u001bc\\u0007\\u202e\\ud800");
+        assertThat(browser.texts("h1").getFirst())
+                .contains("<img src=x>", "q\"'&amp&#60\\N\\u001bc\\u0007\\u202e\\ud800");
         assertThat(browser.texts(LIFTED + ".row")).anyMatch(row -> row.contains("\"</script><!--<script><img src=x"));
-        assertThat(browser.texts("#graph .edge.catch text").get(0)).startsWith("script>q\\\"'&amp");
+        assertThat(browser.texts("#graph .edge.catch text").getFirst()).startsWith("script>q\\\"'&amp");
         assertThat(browser.evaluate("document.images.length")).isEqualTo("0");
     }
 
@@ -125,7 +126,7 @@ class PagesTest {
     void hostileNamesStayTextInAReport() throws Exception {
         open("check", Files.write(dir.resolve("Hostile.class"), Programs.hostile()), "--split-limit", "95", "--report");
 
-        assertThat(browser.texts("#largest .name").get(0))
+        assertThat(browser.texts("#largest .name").getFirst())
                 .isEqualTo("script>%1$s.%1$s".formatted("q\"'&amp&#60\\N\\u001bc\\u0007\\u202e\\ud800"));
         assertThat(browser.evaluate("document.images.length")).isEqualTo("0");
     }

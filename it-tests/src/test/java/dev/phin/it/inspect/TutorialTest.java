@@ -21,11 +21,11 @@ class TutorialTest {
     @Test
     @DisabledOnOs(OS.WINDOWS)
     void worksAsWritten(@TempDir Path dir) throws Exception {
-        String source = blocks("java").get(0);
+        String source = blocks("java").getFirst();
         assertThat(EXAMPLE.resolve("MultiplyToShift.java")).hasContent(source);
         Files.writeString(dir.resolve("MultiplyToShift.java"), source);
         List<String> commands = blocks("sh");
-        String guava = commands.get(0).replaceFirst("(?s).*-Dartifact=(\\S+).*", "$1");
+        String guava = commands.getFirst().replaceFirst("(?s).*-Dartifact=(\\S+).*", "$1");
         Files.copy(Maven.fetch(guava).jar(), dir.resolve("guava.jar"));
         String script = """
                 cd "$1"; PHIN_JAR=$2; PATH=$3/bin:$PATH

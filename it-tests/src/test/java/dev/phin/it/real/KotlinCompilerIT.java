@@ -19,7 +19,7 @@ class KotlinCompilerIT {
 
     @Test
     void optimizedIn512MegabytesItCompilesToTheSameBytes() throws IOException {
-        Library compiler = Maven.fetch("org.jetbrains.kotlin:kotlin-compiler-embeddable:2.4.21");
+        Library compiler = Maven.fetch("org.jetbrains.kotlin:kotlin-compiler-embeddable:2.5.0");
         Path optimized = folder.resolve("compiler.jar");
         System.out.print(Jdk.RUNNING
                 .tool("java", "-Xmx512m", "-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path"))

@@ -9,6 +9,7 @@ import dev.phin.it.rig.Folders;
 import dev.phin.it.rig.Jdk;
 import dev.phin.it.rig.Library;
 import dev.phin.it.rig.Maven;
+import dev.phin.it.rig.SecondOpinion;
 import dev.phin.it.rig.Workload;
 import dev.phin.pass.Pass;
 import dev.phin.pass.Passes;
@@ -61,13 +62,16 @@ class RealJarsTest {
 
     @ParameterizedTest
     @FieldSource("WORKLOADS")
-    void linksAndRunsTheSame(Workload workload) {
+    void linksAndRunsTheSame(Workload workload) throws IOException {
         Library original = DEFAULT.get(workload).input();
         Linking linking = Linking.of(Jdk.RUNNING, original);
         assertThat(linking.linked()).isGreaterThan(linking.verdicts().size() * 9L / 10);
+        Set<String> rejected = SecondOpinion.rejected(original.classPath());
         String answer = workload.answer(Jdk.RUNNING, original);
         for (Run run : List.of(DEFAULT.get(workload), BOLDEST.get(workload))) {
             Linking.of(Jdk.RUNNING, original.withJar(run.output())).assertNoWorseThan(linking);
+            assertThat(SecondOpinion.rejected(original.withJar(run.output()).classPath()))
+                    .isSubsetOf(rejected);
             assertThat(workload.answer(Jdk.RUNNING, original.withJar(run.output())))
                     .isEqualTo(answer);
         }

@@ -52,7 +52,7 @@ class SelfHostIT {
         List<Path> optimized = new ArrayList<>();
         for (Path part : parts) {
             optimized.add(folder.resolve(optimized.size() + "-" + part.getFileName()));
-            Mode.optimize(mode.options().classPath(CLASS_PATH), part, optimized.get(optimized.size() - 1));
+            Mode.optimize(mode.options().classPath(CLASS_PATH), part, optimized.getLast());
         }
         CLASS_PATH.stream().filter(path -> !parts.contains(path)).forEach(optimized::add);
 

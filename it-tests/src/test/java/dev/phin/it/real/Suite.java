@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 
 /** The tests that passed in a run of JUnit 3, 4 or 5 tests. */
 record Suite(Set<String> passed) {
-    private static final String CONSOLE = "org.junit.platform:junit-platform-console-standalone:1.14.5";
+    private static final String CONSOLE = "org.junit.platform:junit-platform-console-standalone:6.1.3";
     private static final Pattern PASSED = Pattern.compile("^(JUnit .*) :: SUCCESSFUL$", Pattern.MULTILINE);
 
     /** Display names may hold identity hashes. */

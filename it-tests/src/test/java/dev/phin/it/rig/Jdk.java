@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 
 /** An installed JDK. */
 public record Jdk(int version, Path home) {
@@ -33,6 +34,15 @@ public record Jdk(int version, Path home) {
             throw new UncheckedIOException(e);
         }
         throw new IllegalStateException("set JDK" + version + " to the home of a JDK " + version);
+    }
+
+    /** The same for a test that a machine with one JDK may skip. */
+    public static Jdk assume(int version) {
+        try {
+            return find(version);
+        } catch (IllegalStateException absent) {
+            return Assumptions.abort(absent.getMessage());
+        }
     }
 
     public Command tool(String name, Object... arguments) {

@@ -34,7 +34,7 @@ public final class Maven {
     }
 
     public static Library fetch(String library) {
-        return fetch(List.of(library)).get(0);
+        return fetch(List.of(library)).getFirst();
     }
 
     public static synchronized List<Library> fetch(List<String> libraries) {
@@ -87,7 +87,7 @@ public final class Maven {
         List<Path> jars = Stream.of(Files.readString(file).split(File.pathSeparator))
                 .map(Path::of)
                 .toList();
-        return Optional.of(new Library(jars.get(0), jars.subList(1, jars.size())))
+        return Optional.of(new Library(jars.getFirst(), jars.subList(1, jars.size())))
                 .filter(found -> jars.stream().allMatch(Files::exists));
     }
 

@@ -23,10 +23,11 @@ public final class Sources {
                 classes);
     }
 
-    public static Path compile(int release, List<Path> classPath, List<Path> sources, Path classes) {
+    public static Path compile(int release, List<Path> classPath, List<Path> sources, Path classes, String... options) {
         List<String> arguments = new ArrayList<>(List.of("-g", "-proc:none", "-encoding", "UTF-8"));
         arguments.addAll(List.of("--release", String.valueOf(release), "-d", classes.toString()));
         arguments.addAll(List.of("-cp", Command.classPath(classPath)));
+        arguments.addAll(List.of(options));
         sources.forEach(source -> arguments.add(source.toString()));
         ByteArrayOutputStream messages = new ByteArrayOutputStream();
         if (ToolProvider.getSystemJavaCompiler().run(null, messages, messages, arguments.toArray(String[]::new)) != 0) {

@@ -32,7 +32,7 @@ public final class Workload {
     public String library() {
         try {
             return Files.readAllLines(Folders.RESOURCES.resolve(source()))
-                    .get(0)
+                    .getFirst()
                     .substring(HEADER.length());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -55,7 +55,7 @@ public final class Workload {
                 .output()
                 .lines()
                 .toList();
-        String[] fields = lines.get(lines.size() - 1).split(" ", -1);
+        String[] fields = lines.getLast().split(" ", -1);
         return new Timing(fields[0], Double.parseDouble(fields[1]), Double.parseDouble(fields[2]));
     }
 

@@ -1,4 +1,4 @@
-package dev.phin.api;
+package dev.phin.it.splitter;
 
 import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
@@ -112,7 +112,7 @@ final class Shape {
                     case LOOP_WITH_BREAKS -> {
                         for (List<Statement> part : parts) {
                             apply(part, values);
-                            if ((values[part.get(0).target] & BREAK_MASK) == 0) {
+                            if ((values[part.getFirst().target] & BREAK_MASK) == 0) {
                                 return digest(values);
                             }
                         }
@@ -242,7 +242,7 @@ final class Shape {
 
     private void writeBreaking(List<Statement> part, Label done) {
         write(part);
-        code.visitVarInsn(LLOAD, slot(part.get(0).target));
+        code.visitVarInsn(LLOAD, slot(part.getFirst().target));
         code.visitLdcInsn(BREAK_MASK);
         code.visitInsn(LAND);
         code.visitInsn(L2I);

@@ -1,16 +1,14 @@
-package dev.phin.api;
+package dev.phin.it.splitter;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.File;
-import java.io.IOException;
+import dev.phin.it.rig.Command;
+import dev.phin.it.rig.Jdk;
+import dev.phin.it.rig.Sources;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,6 +24,8 @@ class CompiledPiecesTest {
             Shape.Kind.STATE_MACHINE,
             Shape.Kind.LOOP_NEST);
 
+    private static final Path HEAT = Sources.compile(8, List.of(), "probes/Heat.java");
+
     /** Compiles in the foreground and early, so that the log does not depend on timing. */
     private static final List<String> FLAGS = List.of(
             "-Xbatch",
@@ -40,8 +40,7 @@ class CompiledPiecesTest {
     @ValueSource(ints = {17, 25})
     void everyPieceIsCompiledByBothCompilersAndLoopsAreEnteredInFlight(int version, @TempDir Path folder)
             throws Exception {
-        Path home = findJdk(version);
-        assumeTrue(home != null, "set JDK" + version + " to the home of a JDK " + version + " to run this test");
+        Jdk jdk = Jdk.assume(version);
         List<String> pieces = new ArrayList<>();
         List<String> classes = new ArrayList<>();
         for (Shape.Kind kind : KINDS) {
@@ -56,7 +55,8 @@ class CompiledPiecesTest {
             classes.add(name);
         }
 
-        String log = drive(home, folder, classes);
+        String log = jdk.tool("java", FLAGS, "-cp", Command.classPath(List.of(folder, HEAT)), "Heat", classes)
+                .output();
 
         assertThat(log).doesNotContain("COMPILE SKIPPED", "not compilable", "Monitor mismatch");
         for (String piece : pieces) {
@@ -65,52 +65,6 @@ class CompiledPiecesTest {
         }
         for (String name : classes) {
             assertThat(log).as("on-stack replacement").containsPattern("%.* 4 +" + name + "::\\S+ @ ");
-        }
-    }
-
-    private static String drive(Path home, Path folder, List<String> classes) throws Exception {
-        Path own = Path.of(
-                Driver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-        List<String> command = new ArrayList<>(List.of(home.resolve("bin/java").toString()));
-        command.addAll(FLAGS);
-        command.addAll(List.of("-cp", folder + File.pathSeparator + own, Driver.class.getName()));
-        command.addAll(classes);
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String log = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(log).isZero();
-        return log;
-    }
-
-    /** The one that a variable such as {@code JDK25} names, or one installed beside the running one. */
-    private static Path findJdk(int version) throws IOException {
-        String named = System.getenv("JDK" + version);
-        if (named != null) {
-            return Path.of(named);
-        }
-        try (Stream<Path> beside =
-                Files.list(Path.of(System.getProperty("java.home")).getParent())) {
-            for (Path home : beside.sorted().toList()) {
-                Path release = home.resolve("release");
-                if (Files.exists(release) && Files.readString(release).contains("JAVA_VERSION=\"" + version)) {
-                    return home;
-                }
-            }
-        }
-        return null;
-    }
-
-    /** One long run, which only on-stack replacement can speed up, and then many short ones. */
-    public static final class Driver {
-        private Driver() {}
-
-        public static void main(String[] classes) throws ReflectiveOperationException {
-            for (String name : classes) {
-                var run = Class.forName(name).getMethod("run", int.class);
-                run.invoke(null, 100_000);
-                for (int i = 0; i < 5000; i++) {
-                    run.invoke(null, 3);
-                }
-            }
         }
     }
 }

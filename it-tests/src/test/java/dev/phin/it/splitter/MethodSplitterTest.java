@@ -1,8 +1,9 @@
-package dev.phin.api;
+package dev.phin.it.splitter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.phin.api.MethodSplitter;
 import dev.phin.engine.UnsplittableException;
 import java.util.ArrayList;
 import java.util.Arrays;
