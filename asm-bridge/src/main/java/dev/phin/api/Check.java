@@ -4,6 +4,7 @@ import dev.phin.api.CheckReport.Finding;
 import dev.phin.api.CheckReport.Status;
 import dev.phin.archive.Container;
 import dev.phin.archive.Entry;
+import dev.phin.archive.Signatures;
 import dev.phin.engine.ClassResult;
 import dev.phin.engine.MethodFilter;
 import dev.phin.engine.MethodResult;
@@ -14,7 +15,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +25,17 @@ import org.jspecify.annotations.Nullable;
 final class Check implements Workspace.Visitor {
     private final Optimizer optimizer;
     private final int limit;
+    private final Plan plan;
     private final InOrder<Done> classes;
+    private final Map<Container, Obstacle> obstacles = new HashMap<>();
 
-    private record Done(List<Finding> findings, Report.@Nullable Copied problem) {}
+    private record Done(boolean isClass, List<Finding> findings, Report.@Nullable Copied problem) {}
 
-    private Check(Optimizer optimizer, InOrder<Done> classes) {
+    /** Why optimizing would not change a class. It is accepted if no option would make a difference. */
+    private record Obstacle(String reason, boolean isAccepted) {}
+
+    private Check(Optimizer optimizer, Plan plan, InOrder<Done> classes) {
+        this.plan = plan;
         this.optimizer = optimizer;
         this.limit = optimizer.options().splitLimit();
         this.classes = classes;
@@ -38,15 +47,25 @@ final class Check implements Workspace.Visitor {
     }
 
     static CheckReport run(Optimizer optimizer, List<Path> inputs, Progress progress) throws IOException {
+        return HeapWatch.guard(new HeapWatch.Work<>() {
+            @Override
+            public CheckReport run() throws IOException {
+                return report(optimizer, inputs, progress);
+            }
+        });
+    }
+
+    private static CheckReport report(Optimizer optimizer, List<Path> inputs, Progress progress) throws IOException {
         Options options = optimizer.options();
         try (Workspace workspace = new Workspace(options, inputs);
                 InOrder<Done> classes = new InOrder<>(options.threads(), progress)) {
-            workspace.walk(new Check(optimizer, classes));
+            workspace.walk(new Check(optimizer, new Plan(workspace, inputs.size()), classes));
             List<Finding> findings = new ArrayList<>();
             List<Report.Copied> problems = new ArrayList<>();
             int count = 0;
-            for (; classes.hasNext(); count++) {
+            while (classes.hasNext()) {
                 Done done = classes.next();
+                count += done.isClass ? 1 : 0;
                 findings.addAll(done.findings);
                 if (done.problem != null) {
                     problems.add(done.problem);
@@ -60,33 +79,57 @@ final class Check implements Workspace.Visitor {
 
     @Override
     public boolean enter(Container container, boolean nested, boolean excluded) {
+        String reason = plan.whyCopied(container, nested);
+        Obstacle obstacle = null;
+        if (reason != null) {
+            obstacle = new Obstacle(container.location() + " is copied: " + reason, true);
+        } else if (Signatures.isSigned(container) && !optimizer.options().stripSignatures()) {
+            obstacle = new Obstacle(container.location() + " is refused unless its signatures are stripped", false);
+        }
+        if (obstacle != null) {
+            for (Container inner : container.tree()) {
+                Obstacle outer = obstacles.get(inner);
+                obstacles.put(inner, outer != null && outer.isAccepted ? outer : obstacle);
+            }
+        }
         return !excluded;
     }
 
     @Override
     public void visit(Entry entry, ClassIndex index, MethodFilter filter) {
+        String reason = plan.whyCopied(entry);
+        Obstacle obstacle = reason == null
+                ? obstacles.get(entry.container())
+                : new Obstacle("its class is copied: " + reason, true);
         classes.add(
                 new Callable<>() {
                     @Override
                     public Done call() throws IOException {
-                        return check(entry, index, filter);
+                        return check(entry, index, filter, obstacle);
                     }
                 },
                 entry.size());
     }
 
-    private Done check(Entry entry, ClassIndex index, MethodFilter filter) throws IOException {
+    private Done check(Entry entry, ClassIndex index, MethodFilter filter, @Nullable Obstacle obstacle)
+            throws IOException {
         byte[] bytes = entry.read();
         MethodSizes sizes;
         try {
             sizes = MethodSizes.read(bytes);
         } catch (RuntimeException damagedOrTooNew) {
             String problem = optimizer.engine(index, filter).optimize(bytes).problem();
-            return new Done(List.of(), new Report.Copied(entry.location(), problem == null ? "damaged" : problem));
+            return new Done(
+                    true, List.of(), new Report.Copied(entry.location(), problem == null ? "damaged" : problem));
         }
         List<Finding> findings = new ArrayList<>();
         String owner = sizes.owner();
-        ClassResult trial = null;
+        if (!owner.equals(entry.className())) {
+            return new Done(false, List.of(), null); // No loader would find it here, so it is a resource.
+        }
+        boolean isAccepted = obstacle != null && obstacle.isAccepted;
+        ClassResult trial =
+                obstacle == null ? null : new ClassResult(owner, bytes, List.of(), Map.of(), obstacle.reason);
         for (MethodSizes.Method code : sizes.methods()) {
             boolean wanted = filter.accepts(owner, code.name(), code.descriptor());
             if (isNear(code.size(), limit) && (wanted || code.size() > limit)) {
@@ -96,10 +139,10 @@ final class Check implements Workspace.Visitor {
                             .optimize(bytes);
                 }
                 Report.Method method = new Report.Method(entry.location(), owner, resultOf(code, trial));
-                findings.add(new Finding(status(method, wanted), method, method.fits(limit)));
+                findings.add(new Finding(status(method, wanted && !isAccepted), method, method.fits(limit)));
             }
         }
-        return new Done(findings, null);
+        return new Done(true, findings, null);
     }
 
     private Status status(Report.Method method, boolean wanted) {

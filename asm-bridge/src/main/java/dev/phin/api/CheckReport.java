@@ -32,7 +32,7 @@ public record CheckReport(
         OVER,
         /** Over the limit, but a static initializer without a loop. */
         RUNS_ONCE,
-        /** Over the limit, but excluded. */
+        /** Over the limit, but excluded, or in a file that optimizing has to copy. */
         ACCEPTED,
         /** Not over the limit, but within 5% of it. */
         NEAR

@@ -10,6 +10,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Runs tasks on several threads and hands their results over in the order of the tasks.
@@ -87,6 +88,15 @@ final class InOrder<T> implements AutoCloseable {
         waiting.clear();
         started.clear();
         workers.shutdownNow();
-        ColdJvm.runEnds();
+        try {
+            // After a failure, the workers may hold the memory that it takes to report it.
+            if (hasNext()) {
+                var _ = workers.awaitTermination(1, TimeUnit.SECONDS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            ColdJvm.runEnds();
+        }
     }
 }

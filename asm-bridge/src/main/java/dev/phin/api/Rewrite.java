@@ -1,10 +1,10 @@
 package dev.phin.api;
 
 import dev.phin.archive.ArchiveException;
+import dev.phin.archive.Bill;
 import dev.phin.archive.Container;
 import dev.phin.archive.Content;
 import dev.phin.archive.Entry;
-import dev.phin.archive.ModuleInfo;
 import dev.phin.archive.Signatures;
 import dev.phin.archive.Staging;
 import dev.phin.engine.ClassResult;
@@ -37,16 +37,17 @@ final class Rewrite implements Workspace.Visitor {
     private final ReportBuilder report;
     private final Set<Container> skipped = new HashSet<>();
     private final Set<Container> stripped = new HashSet<>();
-    private final Map<Container, String> modules = new HashMap<>();
-    private final Set<String> pinnedModules = new HashSet<>();
+    private final Plan plan;
+    private int scratchFiles;
 
     /** The content is null if the entry stays as it is. */
     private record Done(ClassResult result, @Nullable Content content) {}
 
-    private Rewrite(Optimizer optimizer, Workspace workspace, Staging staging, InOrder<Done> classes) {
+    private Rewrite(Optimizer optimizer, Workspace workspace, Plan plan, Staging staging, InOrder<Done> classes) {
         this.optimizer = optimizer;
         this.options = optimizer.options();
         this.workspace = workspace;
+        this.plan = plan;
         this.staging = staging;
         this.classes = classes;
         this.report = new ReportBuilder(options);
@@ -59,12 +60,17 @@ final class Rewrite implements Workspace.Visitor {
             inputs.add(job.input());
         }
         try (Staging staging = new Staging()) {
-            Report report;
-            // The inputs are closed before the commit, because Windows cannot replace an open file.
-            try (Workspace workspace = new Workspace(options, inputs);
-                    InOrder<Done> classes = new InOrder<>(options.threads(), progress)) {
-                report = new Rewrite(optimizer, workspace, staging, classes).stage(jobs);
-            }
+            Report report = HeapWatch.guard(new HeapWatch.Work<>() {
+                @Override
+                public Report run() throws IOException {
+                    // The inputs are closed before the commit, because Windows cannot replace an open file.
+                    try (Workspace workspace = new Workspace(options, inputs);
+                            InOrder<Done> classes = new InOrder<>(options.threads(), progress)) {
+                        Plan plan = new Plan(workspace, inputs.size());
+                        return new Rewrite(optimizer, workspace, plan, staging, classes).stage(jobs);
+                    }
+                }
+            });
             staging.commit();
             return report;
         }
@@ -72,7 +78,6 @@ final class Rewrite implements Workspace.Visitor {
 
     private Report stage(List<Job> jobs) throws IOException {
         checkOutputs(jobs);
-        findPinnedModules();
         workspace.walk(this);
         for (int i = 0; i < jobs.size(); i++) {
             Job job = jobs.get(i);
@@ -108,35 +113,15 @@ final class Rewrite implements Workspace.Visitor {
         }
     }
 
-    private void findPinnedModules() throws IOException {
-        for (Container container : workspace.containers()) {
-            ModuleInfo module = ModuleInfo.of(container);
-            if (module != null) {
-                modules.put(container, module.name());
-                pinnedModules.addAll(module.pinned());
-            }
-        }
-        for (byte[] descriptor :
-                modules.isEmpty() ? List.<byte[]>of() : workspace.classPath().find("module-info")) {
-            ModuleInfo module = ModuleInfo.parse(descriptor);
-            if (module != null) {
-                pinnedModules.addAll(module.pinned());
-            }
-        }
-    }
-
     @Override
     public boolean enter(Container container, boolean nested, boolean excluded) throws ArchiveException {
+        String reason = excluded ? "excluded" : plan.whyCopied(container, nested);
+        if (reason != null) {
+            skipped.add(container);
+            report.skip(container.location(), reason);
+            return false;
+        }
         boolean signed = Signatures.isSigned(container);
-        if (excluded) {
-            return skip(container, "excluded");
-        }
-        if (pinnedModules.contains(modules.get(container))) {
-            return skip(container, "another module records its hash");
-        }
-        if (signed && nested) {
-            return skip(container, "signed");
-        }
         if (signed && !options.stripSignatures()) {
             throw new SignedInputException(container.location());
         }
@@ -147,14 +132,13 @@ final class Rewrite implements Workspace.Visitor {
         return true;
     }
 
-    private boolean skip(Container container, String reason) {
-        skipped.add(container);
-        report.skip(container.location(), reason);
-        return false;
-    }
-
     @Override
     public void visit(Entry entry, ClassIndex index, MethodFilter filter) {
+        String reason = plan.whyCopied(entry);
+        if (reason != null) {
+            report.skip(entry.location(), reason);
+            return;
+        }
         classes.add(
                 new Callable<>() {
                     @Override
@@ -188,12 +172,15 @@ final class Rewrite implements Workspace.Visitor {
     }
 
     private final class Editor implements Container.Editor {
+        private final Container container;
         private final Path staged;
+        private final Map<Entry, @Nullable Content> ahead = new HashMap<>();
         private final boolean skip;
         private final boolean strip;
         long growth;
 
         Editor(Container container, Path staged) {
+            this.container = container;
             this.staged = staged;
             this.skip = skipped.contains(container);
             this.strip = stripped.contains(container);
@@ -201,9 +188,24 @@ final class Rewrite implements Workspace.Visitor {
 
         @Override
         public @Nullable Content edit(Entry entry) throws IOException {
-            Content content = skip ? null : replacement(entry);
+            Content content = skip ? null : next(entry);
             growth += content == null ? 0 : content.size() - entry.size();
             return content;
+        }
+
+        private @Nullable Content next(Entry entry) throws IOException {
+            Bill bill = plan.hashes().bill(entry);
+            if (bill == null) {
+                return ahead.containsKey(entry) ? ahead.remove(entry) : replacement(entry);
+            }
+            // A bill needs the hashes of the archives that come after it, and results arrive only in order.
+            List<Entry> entries = container.entries();
+            for (Entry later : entries.subList(entries.indexOf(entry) + 1, entries.size())) {
+                if (!ahead.containsKey(later)) {
+                    ahead.put(later, replacement(later));
+                }
+            }
+            return bill.content();
         }
 
         private @Nullable Content replacement(Entry entry) throws IOException {
@@ -211,7 +213,7 @@ final class Rewrite implements Workspace.Visitor {
             if (nested != null) {
                 return skipped.contains(nested) ? null : rewrite(entry, nested);
             }
-            if (entry.className() != null) {
+            if (entry.className() != null && plan.whyCopied(entry) == null) {
                 Done done = classes.next();
                 report.add(entry, done.result);
                 return done.content;
@@ -220,8 +222,9 @@ final class Rewrite implements Workspace.Visitor {
         }
 
         private @Nullable Content rewrite(Entry entry, Container nested) throws IOException {
-            Path file = staged.resolveSibling(staged.getFileName() + "-nested");
+            Path file = staged.resolveSibling("nested-" + scratchFiles++);
             if (nested.write(file, new Editor(nested, file), false)) {
+                plan.hashes().changed(nested, file);
                 return entry.pack(file);
             }
             Files.delete(file);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** What replaces an entry, in the form in which its container stores it. {@link Entry#pack} makes one. */
 public final class Content {
     /** Leaves the entry out. */
-    static final Content REMOVED = new Content(new byte[0], 0, 0);
+    public static final Content REMOVED = new Content(new byte[0], 0, 0);
 
     private final byte[] bytes;
     private final @Nullable Path file;

@@ -45,12 +45,12 @@ final class Directory extends Container {
         Collections.sort(children);
         for (Path child : children) {
             String name = child.getFileName().toString();
-            if (Staging.isArea(name)) {
+            if (StagingArea.isAt(child)) {
                 continue;
             }
             BasicFileAttributes attributes =
                     Files.readAttributes(child, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-            FileEntry entry = new FileEntry(prefix + name, child, attributes);
+            FileEntry entry = new FileEntry(this, prefix + name, child, attributes);
             entry.className = entry.isFile() ? ClassNames.expectedAt(entry.name()) : null;
             if (attributes.isDirectory()) {
                 entries.add(entry);
@@ -87,13 +87,11 @@ final class Directory extends Container {
             FileEntry file = (FileEntry) entry;
             Content content = editor.edit(entry);
             edited |= content != null;
-            Path target = copy.resolve(root.relativize(file.path));
+            Path relative = root.relativize(file.path);
             if (content == Content.REMOVED) {
-                if (overOriginal) {
-                    Staging.markRemoved(target);
-                }
+                Staging.markRemoved(copy, relative, file.attributes.isDirectory());
             } else if (content != null || !overOriginal || file.attributes.isDirectory()) {
-                file.write(target, content);
+                file.write(copy.resolve(relative), content);
             }
         }
         return edited;

@@ -1,11 +1,13 @@
 package dev.phin.archive;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A file in a container. Any thread may read it. */
-public abstract class Entry {
+public abstract class Entry implements Hashable {
+    final Container container;
     private final String name;
 
     @Nullable
@@ -14,8 +16,13 @@ public abstract class Entry {
     @Nullable
     Container nested;
 
-    Entry(String name) {
+    Entry(Container container, String name) {
+        this.container = container;
         this.name = name;
+    }
+
+    public final Container container() {
+        return container;
     }
 
     /** The path within the container, with slashes. It is text from the input, and is never made a real path. */
@@ -39,6 +46,10 @@ public abstract class Entry {
     public abstract long size();
 
     public abstract byte[] read() throws ArchiveException;
+
+    /** Unlike {@link #read}, it takes an entry of any size, and does not look for damage. */
+    @Override
+    public abstract InputStream open() throws IOException;
 
     /** Prepares new bytes for this entry. It compresses them, so call it on a worker thread. */
     public abstract Content pack(byte[] bytes);

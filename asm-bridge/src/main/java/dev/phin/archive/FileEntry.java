@@ -14,8 +14,8 @@ final class FileEntry extends Entry {
     final Path path;
     final BasicFileAttributes attributes;
 
-    FileEntry(String name, Path path, BasicFileAttributes attributes) {
-        super(name);
+    FileEntry(Container container, String name, Path path, BasicFileAttributes attributes) {
+        super(container, name);
         this.path = path;
         this.attributes = attributes;
     }
@@ -43,6 +43,11 @@ final class FileEntry extends Entry {
         } catch (IOException e) {
             throw ArchiveException.cannot("read", path, e);
         }
+    }
+
+    @Override
+    public InputStream open() throws IOException {
+        return Files.newInputStream(path);
     }
 
     @Override

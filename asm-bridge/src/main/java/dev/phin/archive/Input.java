@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An open archive, directory or class file, with every archive that is nested in it. */
 public final class Input implements Closeable {
-    private static final int CLASS_MAGIC = 0xCAFEBABE;
+    static final int CLASS_MAGIC = 0xCAFEBABE;
 
     final Limits limits = new Limits();
     private final List<FileChannel> files = new ArrayList<>();

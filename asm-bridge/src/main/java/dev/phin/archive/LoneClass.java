@@ -10,7 +10,7 @@ final class LoneClass extends Container {
 
     LoneClass(Path path, BasicFileAttributes attributes) throws IOException {
         super(path.toString());
-        file = new FileEntry(path.getFileName().toString(), path, attributes);
+        file = new FileEntry(this, path.getFileName().toString(), path, attributes);
         String declared = ClassNames.declaredIn(file.read());
         file.className = declared == null ? file.name() : declared.equals("module-info") ? null : declared;
         entries.add(file);
@@ -25,6 +25,9 @@ final class LoneClass extends Container {
     @Override
     public boolean write(Path copy, Editor editor, boolean overOriginal) throws IOException {
         Content content = editor.edit(file);
+        if (content == Content.REMOVED) {
+            throw new ArchiveException(location(), "is the whole input, so it cannot be removed");
+        }
         file.write(copy, content == null ? file.pack(file.read()) : content);
         return content != null;
     }

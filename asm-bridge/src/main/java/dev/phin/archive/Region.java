@@ -19,6 +19,10 @@ record Region(FileChannel file, long start, long size) {
         return new Region(file, start + offset, length);
     }
 
+    InputStream open() {
+        return new Reader(this).stream(0, size);
+    }
+
     byte[] read(long offset, int length) throws IOException {
         ByteBuffer buffer = ByteBuffer.allocate(length);
         fill(buffer, offset);

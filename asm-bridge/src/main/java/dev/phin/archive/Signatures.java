@@ -3,6 +3,8 @@ package dev.phin.archive;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
 import java.util.Locale;
 import java.util.jar.Attributes;
@@ -13,12 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** Finds and removes the signatures of a jar, which no changed class would pass. */
 public final class Signatures {
     private static final String META_INF = "META-INF/";
+    private static final String HEADER = "Signature-Version";
 
     private Signatures() {}
 
     public static boolean isSigned(Container container) {
         for (Entry entry : container.entries) {
-            if (metaName(entry).endsWith(".SF")) {
+            if (isSignature(entry)) {
                 return true;
             }
         }
@@ -27,15 +30,43 @@ public final class Signatures {
 
     /** The edit that takes this entry's part of the signatures away, or null if it has none. */
     public static @Nullable Content strip(Entry entry) throws IOException {
-        String name = metaName(entry);
-        if (name.startsWith("SIG-")
-                || name.endsWith(".SF")
-                || name.endsWith(".RSA")
-                || name.endsWith(".DSA")
-                || name.endsWith(".EC")) {
+        if (metaName(entry).startsWith("SIG-") || isSignature(entry) || isBlock(entry)) {
             return Content.REMOVED;
         }
         return entry.name().equalsIgnoreCase(JarFile.MANIFEST_NAME) ? entry.pack(withoutDigests(entry)) : null;
+    }
+
+    /** The name alone does not tell: Spring Boot writes an empty {@code BOOT.SF} when a nested jar is signed. */
+    private static boolean isSignature(Entry entry) {
+        String name = metaName(entry);
+        if (!name.endsWith(".SF") || !entry.isFile()) {
+            return false;
+        }
+        for (Entry other : entry.container.entries) {
+            if (name.equals(signatureOf(other))) {
+                return true;
+            }
+        }
+        try (InputStream in = entry.open()) {
+            return new String(in.readNBytes(HEADER.length()), StandardCharsets.ISO_8859_1).equalsIgnoreCase(HEADER);
+        } catch (IOException cannotTell) {
+            return true;
+        }
+    }
+
+    private static boolean isBlock(Entry entry) {
+        String signature = signatureOf(entry);
+        return signature != null
+                && entry.container.entries.stream()
+                        .anyMatch(other -> metaName(other).equals(signature));
+    }
+
+    /** The name of the signature file that a block of this name would sign, or null if no block has such a name. */
+    private static @Nullable String signatureOf(Entry entry) {
+        String name = metaName(entry);
+        return name.endsWith(".RSA") || name.endsWith(".DSA") || name.endsWith(".EC")
+                ? name.substring(0, name.lastIndexOf('.')) + ".SF"
+                : null;
     }
 
     /** The upper-case name of a file that lies directly in META-INF, or else the empty string. */

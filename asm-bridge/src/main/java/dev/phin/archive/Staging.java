@@ -4,35 +4,27 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.lang3.math.NumberUtils;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds output in hidden directories beside its targets until all of it is written, and then renames it into place.
  *
- * <p>A failure or Ctrl-C removes those directories. Their names hold the process id, so that the next run can remove
- * one that a killed process left behind.
+ * <p>A failure or Ctrl-C removes those directories, and the next run removes one that a killed process left behind.
  */
 public final class Staging implements Closeable {
-    private static final String PREFIX = ".phin-";
-    private static final String SUFFIX = ".tmp";
-    private static final String REMOVED = ".phin-removed";
-
-    private final Map<Path, Path> areas = new LinkedHashMap<>();
+    private final Map<Path, StagingArea> areas = new LinkedHashMap<>();
     private final List<Move> moves = new ArrayList<>();
     private final Thread onShutdown = new Thread("phin-cleanup") {
         @Override
@@ -66,13 +58,20 @@ public final class Staging implements Closeable {
         }
     }
 
-    static boolean isArea(String fileName) {
-        return fileName.startsWith(PREFIX) && fileName.endsWith(SUFFIX);
+    /**
+     * Notes that a file or directory below a staged directory is to be deleted from the target. The notes form a tree
+     * of their own, so that no name in the staged one means anything.
+     */
+    static void markRemoved(Path staged, Path relative, boolean directory) throws IOException {
+        Path mark = removals(staged).resolve(relative);
+        Files.createDirectories(directory ? mark : Objects.requireNonNull(mark.getParent()));
+        if (!directory) {
+            Files.createFile(mark);
+        }
     }
 
-    /** Notes in a staged directory that the file is to be deleted. */
-    static void markRemoved(Path staged) throws IOException {
-        Files.createFile(staged.resolveSibling(staged.getFileName() + REMOVED));
+    private static Path removals(Path staged) {
+        return staged.resolveSibling(staged.getFileName() + "-removed");
     }
 
     /** A new path that can be renamed to the target. It fails now if the target could not be replaced later. */
@@ -96,21 +95,12 @@ public final class Staging implements Closeable {
     /** A new path on the file system of the directory. */
     public synchronized Path pathIn(Path directory) throws IOException {
         checkOpen();
-        Path area = areas.get(directory);
+        StagingArea area = areas.get(directory);
         if (area == null) {
-            removeAbandoned(directory);
-            area = directory.resolve(PREFIX + ProcessHandle.current().pid() + '-' + System.nanoTime() + SUFFIX);
-            if (area.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-                Files.createDirectory(
-                        area,
-                        PosixFilePermissions.asFileAttribute(
-                                EnumSet.range(PosixFilePermission.OWNER_READ, PosixFilePermission.OWNER_EXECUTE)));
-            } else {
-                Files.createDirectory(area);
-            }
+            area = new StagingArea(directory);
             areas.put(directory, area);
         }
-        return area.resolve(Integer.toString(files++));
+        return area.path.resolve(Integer.toString(files++));
     }
 
     /** Has {@link #commit} put a staged file or directory at the target, with the permissions of the original. */
@@ -128,6 +118,27 @@ public final class Staging implements Closeable {
             }
         }
         plan(staged, resolved);
+        if (Files.isDirectory(staged) && Files.exists(removals(staged))) {
+            planRemovals(removals(staged), staged, resolved);
+        }
+    }
+
+    private void planRemovals(Path mark, Path staged, Path target) throws IOException {
+        boolean directory = Files.isDirectory(mark);
+        if (directory) {
+            try (DirectoryStream<Path> children = Files.newDirectoryStream(mark)) {
+                for (Path child : children) {
+                    Path name = child.getFileName();
+                    planRemovals(child, staged.resolve(name), target.resolve(name));
+                }
+            }
+        }
+        if (!Files.exists(staged)
+                && Files.exists(target, LinkOption.NOFOLLOW_LINKS)
+                && Files.isDirectory(target, LinkOption.NOFOLLOW_LINKS) == directory) {
+            checkWritable(Objects.requireNonNull(target.getParent()));
+            moves.add(new Move(null, target));
+        }
     }
 
     /** Merges directories file by file: others may keep files in the target, and it may be the current directory. */
@@ -153,11 +164,7 @@ public final class Staging implements Closeable {
         if (parent != null && Files.exists(parent)) {
             checkWritable(parent);
         }
-        String name = target.getFileName().toString();
-        moves.add(
-                name.endsWith(REMOVED)
-                        ? new Move(null, target.resolveSibling(name.substring(0, name.length() - REMOVED.length())))
-                        : new Move(staged, target));
+        moves.add(new Move(staged, target));
     }
 
     /** Once it has begun, Ctrl-C waits for it to end. */
@@ -166,7 +173,7 @@ public final class Staging implements Closeable {
         for (Move move : moves) {
             try {
                 if (move.staged == null) {
-                    Files.deleteIfExists(move.target);
+                    delete(move.target);
                 } else {
                     Path parent = move.target.getParent();
                     if (parent != null && !Files.isDirectory(parent)) {
@@ -201,39 +208,18 @@ public final class Staging implements Closeable {
         }
     }
 
-    private static void removeAbandoned(Path directory) {
-        String[] names = directory.toFile().list();
-        for (String name : names == null ? new String[0] : names) {
-            int end = name.indexOf('-', PREFIX.length());
-            long pid = isArea(name) && end > 0 ? NumberUtils.toLong(name.substring(PREFIX.length(), end), -1) : -1;
-            if (pid > 0 && ProcessHandle.of(pid).isEmpty()) {
-                remove(directory.resolve(name));
-            }
-        }
-    }
-
-    /** Never follows links. What cannot be removed now is tried again by the next run. */
-    private static void remove(Path path) {
+    private static void delete(Path target) throws IOException {
         try {
-            if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-                try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
-                    for (Path child : children) {
-                        remove(child);
-                    }
-                }
-            }
-            Files.delete(path);
-        } catch (IOException | DirectoryIteratorException ignored) {
-            // The outcome of the run does not depend on it.
+            Files.deleteIfExists(target);
+        } catch (DirectoryNotEmptyException othersKeepFilesThere) {
+            // Those stay, and so must their directory.
         }
     }
 
     private synchronized void discard() {
         discarded = true;
-        for (Path area : areas.values()) {
-            // Renamed first, because on Ctrl-C the main thread is still adding files under the old name.
-            Path renamed = area.resolveSibling(area.getFileName() + SUFFIX);
-            remove(area.toFile().renameTo(renamed.toFile()) ? renamed : area);
+        for (StagingArea area : areas.values()) {
+            area.discard();
         }
         areas.clear();
     }

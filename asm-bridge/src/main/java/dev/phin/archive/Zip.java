@@ -1,6 +1,7 @@
 package dev.phin.archive;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Enumeration;
@@ -9,7 +10,7 @@ import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.archivers.zip.ZipShort;
 
 /** A jar, war, ear or any other zip file. */
-final class Zip extends Container {
+final class Zip extends Container implements Hashable {
     private static final int END_RECORD = 22;
     private static final int MAX_COUNT = 0xffff;
 
@@ -98,6 +99,11 @@ final class Zip extends Container {
 
     ArchiveException damaged(String detail) {
         return new ArchiveException(location(), "damaged archive: " + detail);
+    }
+
+    @Override
+    public InputStream open() {
+        return region.open();
     }
 
     @Override

@@ -30,7 +30,7 @@ final class ZipMember extends Entry {
 
     ZipMember(Zip zip, ZipArchiveEntry header) throws ArchiveException {
         // The JVM reads names as UTF-8, whatever the entry's flags say.
-        super(new String(header.getRawName(), StandardCharsets.UTF_8));
+        super(zip, new String(header.getRawName(), StandardCharsets.UTF_8));
         this.zip = zip;
         this.header = header;
         if (header.getGeneralPurposeBit().usesEncryption()) {
@@ -87,6 +87,22 @@ final class ZipMember extends Entry {
         }
     }
 
+    @Override
+    public InputStream open() {
+        InputStream raw = zip.region
+                .slice(header.getDataOffset(), header.getCompressedSize())
+                .open();
+        if (isStored()) {
+            return raw;
+        }
+        return new InflaterInputStream(raw, new Inflater(true), 4096) {
+            @Override
+            public void close() {
+                inf.end();
+            }
+        };
+    }
+
     private byte[] inflate(byte[] stored) throws ArchiveException {
         Inflater inflater = new Inflater(true);
         try {
@@ -108,7 +124,7 @@ final class ZipMember extends Entry {
     Region region(Input input) throws IOException {
         input.limits.charge(location(), size());
         Region stored = zip.region.slice(header.getDataOffset(), header.getCompressedSize());
-        InputStream raw = new Region.Reader(stored).stream(0, stored.size());
+        InputStream raw = stored.open();
         if (isStored()) {
             copyChecked(raw, OutputStream.nullOutputStream());
             return stored;

@@ -155,7 +155,7 @@ final class ZipWriter implements Closeable {
         }
     }
 
-    /** Relies on each local header coming in one write. It holds the central directory back for {@link #finish}. */
+    /** Needs each local header in one write. It holds the central directory back for {@link #finish}. */
     private static final class Stamper extends BufferedOutputStream {
         @Nullable
         Stamp next;
@@ -170,6 +170,9 @@ final class ZipWriter implements Closeable {
         @Override
         public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
             if (next != null) {
+                if (!isHeader(bytes, offset, length)) {
+                    throw new IllegalStateException("Commons Compress did not write a local header in one piece");
+                }
                 next.apply(bytes, offset, offset + LOCAL_HEADER);
                 next = null;
             }
@@ -178,6 +181,12 @@ final class ZipWriter implements Closeable {
             } else {
                 super.write(bytes, offset, length);
             }
+        }
+
+        private static boolean isHeader(byte[] bytes, int offset, int length) {
+            return length >= LOCAL_HEADER
+                    && ZipLong.getValue(bytes, offset) == ZipLong.LFH_SIG.getValue()
+                    && length >= LOCAL_HEADER + ZipShort.getValue(bytes, offset + 26);
         }
     }
 }

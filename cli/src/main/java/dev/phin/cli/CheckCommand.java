@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
-            "0:No method is over the limit, apart from excluded ones and static initializers without a loop.",
+            "0:No method is over the limit, apart from accepted ones and static initializers without a loop.",
             "1:The check failed.",
             "2:The command line is wrong.",
             "3:A method is over the limit."

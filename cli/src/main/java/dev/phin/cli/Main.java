@@ -1,6 +1,7 @@
 package dev.phin.cli;
 
 import dev.phin.api.ColdJvm;
+import dev.phin.api.HeapTooSmallException;
 import dev.phin.api.SignedInputException;
 import dev.phin.api.Text;
 import dev.phin.engine.SelfCheckException;
@@ -81,7 +82,7 @@ public final class Main implements CommandLine.IExecutionExceptionHandler, Comma
             err.println("phin: " + Text.printable(String.valueOf(e.getMessage())));
             return ExitCode.USAGE;
         } catch (OutOfMemoryError e) {
-            err.println("phin: out of memory; allow more with PHIN_OPTS=-Xmx2g or java -Xmx2g, or use fewer --threads");
+            err.println("phin: " + HeapTooSmallException.advice());
             return ExitCode.SOFTWARE;
         } finally {
             out.flush();

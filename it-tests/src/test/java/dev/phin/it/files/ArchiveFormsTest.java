@@ -290,6 +290,23 @@ class ArchiveFormsTest {
     }
 
     @Test
+    void keepsWhatIsOnlyNamedLikeASignature() throws Exception {
+        Path jar = app().add("META-INF/BOOT.SF", new byte[0])
+                .add("META-INF/server.rsa", new byte[1])
+                .write(folder.resolve("boot.jar"));
+        Path output = optimize(jar);
+        assertOptimizedAndStarts(output);
+        assertThat(names(output)).isEqualTo(names(jar));
+
+        Path signed = app().add("META-INF/BOOT.SF", new byte[0])
+                .add("META-INF/server.rsa", new byte[1])
+                .add("META-INF/KEY.SF", new byte[1])
+                .add("META-INF/key.ec", new byte[1])
+                .write(folder.resolve("signed.jar"));
+        assertThat(names(optimize(signed, "--strip-signatures"))).isEqualTo(names(jar));
+    }
+
+    @Test
     void leavesAModuleWhoseHashIsRecorded() throws Exception {
         Path pinned = new Jar()
                 .add("module-info.class", module("pinned", null))

@@ -86,7 +86,8 @@ class DirectoriesTest {
 
     @Test
     void stripsAnUnpackedSignature() throws Exception {
-        Path signature = write(classes.resolve("META-INF/KEY.SF"), new byte[0]);
+        Path signature = write(classes.resolve("META-INF/KEY.SF"), new byte[1]);
+        write(classes.resolve("META-INF/KEY.RSA"), new byte[1]);
         phin("optimize", classes, "--in-place").failsWith("is signed");
         phin("optimize", classes, "--strip-signatures").succeeds();
         assertThat(folder.resolve("build/classes-optimized/META-INF")).isEmptyDirectory();

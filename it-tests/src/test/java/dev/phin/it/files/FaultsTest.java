@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.phin.api.HeapTooSmallException;
 import dev.phin.api.Job;
 import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -187,6 +189,41 @@ class FaultsTest {
         assertThat(first.waitFor()).isZero();
         assertThat(snapshot()).containsOnlyKeys(before.keySet()).isNotEqualTo(before);
         assertThat(afterSecond).containsAllEntriesOf(snapshot());
+    }
+
+    /** Uses the library in a heap that is mostly full, and collects garbage without end once the run is under way. */
+    static final class Thrashing {
+        static final List<Object> ballast = new ArrayList<>();
+
+        private Thrashing() {}
+
+        public static void main(String[] args) throws IOException {
+            for (int i = 0; i < 1_500_000; i++) {
+                ballast.add(new long[1]);
+            }
+            Job job = new Job(Path.of(args[0]), Path.of(args[0]));
+            long end = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+            try {
+                new Optimizer(Options.defaults()).optimize(List.of(job), (_, _) -> {
+                    while (!Thread.currentThread().isInterrupted() && System.nanoTime() < end) {
+                        System.gc();
+                    }
+                });
+            } catch (HeapTooSmallException e) {
+                System.out.print(e.getMessage() + "; interrupted: " + Thread.interrupted());
+            }
+        }
+    }
+
+    @Test
+    void endlessGarbageCollection() throws Exception {
+        Job job = create(Form.JAR_IN_PLACE);
+        Map<String, Integer> before = snapshot();
+        assertThat(Run.of(Run.forked("-Xmx80m", Thrashing.class, job.input()))
+                        .succeeds()
+                        .out())
+                .contains("out of memory", "-Xmx2g", "interrupted: false");
+        assertThat(snapshot()).isEqualTo(before);
     }
 
     @Test
