@@ -23,7 +23,7 @@ class Shapes {
         list.clear();
         list.notify();
     }
-    //> aload_0 ldc invokeinterface checkcast dup invokeinterface invokevirtual return
+    //> aload_0 ldc invokeinterface checkcast astore_1 aload_1 dup invokeinterface invokevirtual return
 
     void postIncrementOfField(int value) {
         cells[count++] = value;
@@ -74,13 +74,8 @@ class Shapes {
     //> aload_1 iload_0 dup iconst_3 if_icmpgt pop iconst_0 istore_2 iload_2 invokeinterface pop aload_1 iload_2
     //> invokeinterface pop return
 
-    static boolean equalReturnsAreShared(String a, String b) {
-        if (a == null) {
-            return false;
-        }
-        if (b == null) {
-            return false;
-        }
+    static boolean equalReturnsOfOneLineAreShared(String a, String b) {
+        if (a == null) { return false; } if (b == null) { return false; }
         return a.equals(b);
     }
     //> aload_0 ifnull aload_1 ifnonnull iconst_0 ireturn aload_0 aload_1 invokevirtual ireturn

@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
 import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 
@@ -58,13 +59,21 @@ public final class MethodSplitter extends ClassVisitor {
     /**
      * Splits, and hands the class on.
      *
-     * @throws dev.phin.engine.UnsplittableException if a method stays too large for a class file
+     * @throws dev.phin.engine.UnsplittableException if a method stays too large for a class file, or has no frames and none can be found
      */
     @Override
     public void visitEnd() {
         ClassNode node = (ClassNode) getDelegate();
-        new GeneratedClass(node, new ClassIndex(this::find, ClassSource.EMPTY), limit).split();
+        new GeneratedClass(node, new ClassIndex(this::find, ClassSource.EMPTY), limit, computesFrames()).split();
         node.accept(next);
+    }
+
+    private boolean computesFrames() {
+        ClassVisitor last = next;
+        while (last.getDelegate() != null) {
+            last = last.getDelegate();
+        }
+        return last instanceof ClassWriter writer && writer.hasFlags(ClassWriter.COMPUTE_FRAMES);
     }
 
     private List<byte[]> find(String name) {

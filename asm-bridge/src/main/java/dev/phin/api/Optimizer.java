@@ -96,6 +96,13 @@ public final class Optimizer {
                 : (owner, name, descriptor) ->
                         filter.accepts(owner, name, descriptor) && gate.accepts(owner, name, descriptor);
         boolean forSize = options.preset() == Preset.SIZE;
-        return new Settings(pipeline, forSize, options.splitLimit(), options.selfCheck(), both, options.observer());
+        return new Settings(
+                pipeline,
+                forSize,
+                options.preset() == Preset.SPLIT,
+                options.splitLimit(),
+                options.selfCheck(),
+                both,
+                options.observer());
     }
 }

@@ -90,7 +90,8 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
         String verdict = "Checked " + count(report.classes(), "class") + ": "
                 + (failures == 0 ? "nothing to fix" : count(failures, "method")) + " over the limit of "
                 + count(report.limit(), "byte") + (failures == 0 ? "." : "; optimizing fixes " + number(fixable) + '.');
-        return new Summary(findings, warnings, List.of(verdict));
+        String advice = "To change those methods and nothing else, optimize with the preset split.";
+        return new Summary(findings, warnings, fixable == 0 ? List.of(verdict) : List.of(verdict, advice));
     }
 
     private static String describe(Finding finding) {

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Everything that one run has open. Each container sees the others, and then the class path, as its dependencies. */
-final class Workspace implements ClassSource, Closeable {
+final class Workspace implements Closeable {
     private final Options options;
     private final List<Input> inputs = new ArrayList<>();
     private final List<Container> containers = new ArrayList<>();
@@ -60,7 +60,7 @@ final class Workspace implements ClassSource, Closeable {
     }
 
     ClassIndex index(ClassSource own) {
-        return jdk.withSources(own, this);
+        return jdk.withSources(own, name -> findBeside(own, name));
     }
 
     MethodFilter filter() {
@@ -91,11 +91,10 @@ final class Workspace implements ClassSource, Closeable {
         }
     }
 
-    @Override
-    public List<byte[]> find(String internalName) {
+    private List<byte[]> findBeside(ClassSource own, String internalName) {
         List<byte[]> versions = new ArrayList<>(options.classLookup().find(internalName));
         for (Container container : containers) {
-            versions.addAll(container.find(internalName));
+            versions.addAll(container.equals(own) ? List.of() : container.find(internalName));
         }
         versions.addAll(classPath.find(internalName));
         return versions;

@@ -35,7 +35,8 @@ public final class Backend {
     private final IdentityHashMap<Function, Lowered> lowered = new IdentityHashMap<>();
 
     /** A function's code, not yet verified, with its bytes and its calls of helpers. The far larger stack code is gone. */
-    public record Lowered(Function function, MethodNode method, int size, List<Inst> helperCalls) {}
+    public record Lowered(
+            Function function, MethodNode method, int size, List<Inst> helperCalls, boolean hasPlainAllocations) {}
 
     /** Make it once the passes have run. The predicate tells which constants {@code ldc} reaches with one byte. */
     public Backend(ClassUnit unit, ClassVerifier verifier, boolean forSize, Predicate<Constant> isNarrow) {
@@ -57,7 +58,12 @@ public final class Backend {
                 helperCalls.add(step.inst());
             }
         }
-        return new Lowered(function, MethodLowerer.lower(function, code), code.size(isNarrow), helperCalls);
+        return new Lowered(
+                function,
+                MethodLowerer.lower(function, code),
+                code.size(isNarrow),
+                helperCalls,
+                code.hasPlainAllocations());
     }
 
     /**

@@ -52,6 +52,16 @@ final class Candidate {
         return true;
     }
 
+    /** Does a {@code dup} follow each {@code new}, as weavers expect? */
+    boolean hasPlainAllocations() {
+        for (AbstractInsnNode insn : method.instructions) {
+            if (insn.getOpcode() == Opcodes.NEW && insn.getNext().getOpcode() != Opcodes.DUP) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     void keep(Outcome why, String reason) {
         outcome = why;
         detail = reason;

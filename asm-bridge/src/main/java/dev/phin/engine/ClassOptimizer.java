@@ -3,7 +3,9 @@ package dev.phin.engine;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
 import dev.phin.pool.ClassFormatException;
+import dev.phin.pool.MethodSizes;
 import dev.phin.verify.VerifyException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +24,10 @@ public final class ClassOptimizer {
 
     /** A class that cannot be read or verified comes back as it is, with the cause as its problem. */
     public ClassResult optimize(byte[] bytes) {
+        ClassResult small = settings.splitsOnly() ? ifSmall(bytes) : null;
+        if (small != null) {
+            return small;
+        }
         ClassRewrite rewrite;
         try {
             rewrite = new ClassRewrite(bytes, settings, index);
@@ -32,6 +38,25 @@ public final class ClassOptimizer {
             return new ClassResult("", bytes, List.of(), Map.of(), cause + ClassRewrite.describe(e));
         }
         return rewrite.run();
+    }
+
+    /** The result for a class without a method over the limit, which is not even read whole. Null for any other. */
+    private @Nullable ClassResult ifSmall(byte[] bytes) {
+        MethodSizes sizes;
+        try {
+            sizes = MethodSizes.read(bytes);
+        } catch (RuntimeException damagedOrTooNew) {
+            return null;
+        }
+        List<MethodResult> results = new ArrayList<>();
+        for (MethodSizes.Method it : sizes.methods()) {
+            if (it.size() > settings.splitLimit()) {
+                return null;
+            }
+            results.add(new MethodResult(
+                    it.name(), it.descriptor(), it.size(), it.size(), Outcome.EXCLUDED, "", false, List.of()));
+        }
+        return new ClassResult(sizes.owner(), bytes, results, Map.of(), null);
     }
 
     /** The IR of the methods that the filter accepts, or null. Whatever is missing is explained to {@code problems}. */

@@ -61,7 +61,7 @@ final class ClassRewrite {
                 && !settings.selfCheck()
                 && settings.pipeline().isBuiltIn();
         room = BASE_ROOM + input.length;
-        file = ClassFile.read(input);
+        file = ClassFile.read(input, settings.splitsOnly());
         node = file.node();
         narrowConstants = file.narrowConstants();
         verifier = new ClassVerifier(node, index);
@@ -155,7 +155,9 @@ final class ClassRewrite {
         MethodNode method = candidate.method;
         String template = templates.kindOf(method);
         String obstacle = file.obstacle(method);
-        if (!settings.filter().accepts(node.name, method.name, method.desc)) {
+        boolean runsOnce = method.name.equals("<clinit>") && !candidate.loops;
+        boolean isSpared = settings.splitsOnly() && (candidate.sizeBefore <= settings.splitLimit() || runsOnce);
+        if (isSpared || !settings.filter().accepts(node.name, method.name, method.desc)) {
             candidate.keep(Outcome.EXCLUDED, "");
         } else if (template != null) {
             candidate.keep(Outcome.TEMPLATE, template);
@@ -169,7 +171,7 @@ final class ClassRewrite {
 
     private void lift(Candidate candidate) {
         try {
-            Function function = Lifter.lift(unit, candidate.method, room);
+            Function function = Lifter.lift(unit, candidate.method, room, !settings.forSize());
             room -= Lifter.links(function);
             function.setInputSize(candidate.sizeBefore);
             if (settings.selfCheck()) {
@@ -217,11 +219,17 @@ final class ClassRewrite {
         boolean crossesLimit = before <= Policy.HOTSPOT_LIMIT && after > Policy.HOTSPOT_LIMIT;
         boolean wanted = settings.selfCheck()
                 || (before > limit && after < before)
-                || isBetter(candidate, lowered, file.keptLength(candidate.method) - after);
+                || (isBetter(candidate, lowered, file.keptLength(candidate.method) - after)
+                        && (lowered.hasPlainAllocations() || !candidate.hasPlainAllocations()));
         if (crossesLimit || !wanted) {
             return;
         }
         List<Backend.Lowered> helpers = backend.verifyWithHelpers(lowered);
+        if (helpers.isEmpty()
+                && after > Policy.HOTSPOT_LIMIT
+                && lowered.function().hasDroppedHolds()) {
+            return; // it stays in the interpreter, where its objects have to live as long as they did
+        }
         if (after > limit && !settings.selfCheck() && isBloated(before, after, helpers)) {
             return;
         }

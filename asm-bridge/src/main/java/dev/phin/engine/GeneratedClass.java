@@ -14,7 +14,9 @@ import dev.phin.verify.ClassVerifier;
 import java.util.List;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.CodeSizeEvaluator;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Splits the large methods of a class that has never been written, and perhaps could not be. */
@@ -25,13 +27,17 @@ public final class GeneratedClass {
     private final ClassVerifier verifier;
     private final int limit;
 
-    public GeneratedClass(ClassNode node, ClassIndex index, int limit) {
+    private final boolean getsFrames;
+
+    /** With {@code getsFrames}, the class goes on to a writer that computes frames and maximums. */
+    public GeneratedClass(ClassNode node, ClassIndex index, int limit, boolean getsFrames) {
+        this.getsFrames = getsFrames;
         this.node = node;
         this.limit = limit;
         verifier = new ClassVerifier(node, index);
     }
 
-    /** Changes the class in place. A method that cannot be split stays as it is, if a class file can hold it. */
+    /** Changes the class in place. A method that cannot be split stays as it is, if it can be written and will link. */
     public void split() {
         for (int i = 0, count = node.methods.size(); i < count; i++) {
             MethodNode method = node.methods.get(i);
@@ -40,26 +46,40 @@ public final class GeneratedClass {
             if (size.getMaxSize() <= limit) {
                 continue;
             }
+            boolean isComplete = getsFrames || isComplete(method);
             try {
+                if (!verifier.checkGenerated(method)) {
+                    throw new IllegalStateException(
+                            "no frames can describe its types, perhaps since a class is missing");
+                }
+                isComplete = true;
                 split(i, size.getMinSize() > limit ? size.getMinSize() : size.getMaxSize());
             } catch (RuntimeException e) {
-                if (size.getMinSize() > Policy.MAX_CODE) {
-                    String name = node.name + "." + method.name + method.desc;
+                boolean fits = size.getMinSize() <= Policy.MAX_CODE;
+                if (!fits || !isComplete) {
+                    String problem = fits ? " lacks frames or maximums: " : " is too large for a class file: ";
                     throw new UnsplittableException(
-                            name + " is too large for a class file: " + ClassRewrite.describe(e), e);
+                            node.name + "." + method.name + method.desc + problem + ClassRewrite.describe(e), e);
                 }
                 dropUnwantedFrames(method);
             }
         }
     }
 
+    /** Has the generator given it maximums, and frames if its class needs them? */
+    private boolean isComplete(MethodNode method) {
+        boolean hasFrames = (node.version & 0xffff) <= Opcodes.V1_6;
+        for (AbstractInsnNode insn : method.instructions) {
+            hasFrames |= insn instanceof FrameNode;
+        }
+        return hasFrames && method.maxStack > 0;
+    }
+
     private void split(int index, int size) {
         MethodNode method = node.methods.get(index);
-        if (!verifier.checkGenerated(method)) {
-            throw new IllegalStateException("no frames can describe its types");
-        }
+
         ClassUnit unit = Lifter.declare(node, verifier.hierarchy());
-        Function function = Lifter.lift(unit, method, Long.MAX_VALUE);
+        Function function = Lifter.lift(unit, method, Long.MAX_VALUE, true);
         function.setInputSize(size);
         unit.add(function);
         Context context = SPLIT.run(unit, new Policy(false, limit), Observer.NONE);

@@ -23,16 +23,6 @@ import org.objectweb.asm.tree.ClassNode;
 public final class ClassHierarchy implements Hierarchy {
     static final String OBJECT = "java/lang/Object";
 
-    /** Interfaces that no public class of the JDK has gained or lost since Java 6. */
-    private static final Set<String> SETTLED_INTERFACES = Set.of(
-            "java/lang/CharSequence",
-            "java/lang/Iterable",
-            "java/util/Collection",
-            "java/util/Iterator",
-            "java/util/List",
-            "java/util/Map",
-            "java/util/Set");
-
     /** Superclasses whose initialization runs nothing, in any release. */
     private static final Set<String> INERT_CLASSES =
             Set.of(OBJECT, "java/lang/Enum", "java/lang/Number", "java/lang/Record");
@@ -93,9 +83,7 @@ public final class ClassHierarchy implements Hierarchy {
         if (!types.isPlatform(sup)) {
             return Answer.UNKNOWN;
         }
-        if (target.isInterface() && !SETTLED_INTERFACES.contains(sup)) {
-            return Answer.UNKNOWN;
-        }
+
         for (String name : declared) {
             if (types.isPlatform(name) && types.closure(name, true).contains(sup)) {
                 return Answer.YES;
@@ -148,6 +136,21 @@ public final class ClassHierarchy implements Hierarchy {
         return Answer.of(header.isPublic() || inOwnPackage(name));
     }
 
+    /** Where a newer class of {@code java.base} is missing, its values are null, and a cast of null loads nothing. */
+    @Override
+    public boolean isSafeToCastTo(String name) {
+        if (Hierarchy.super.isSafeToCastTo(name)) {
+            return true;
+        }
+        Header header = name.startsWith("java/") ? types.likely(name) : null;
+        return header != null
+                && header.isPublic()
+                && !header.isInterface()
+                && Object.class
+                        .getModule()
+                        .isExported(name.substring(0, name.lastIndexOf('/')).replace('/', '.'));
+    }
+
     @Override
     public boolean isPlatform(String name) {
         return types.isPlatform(name);
@@ -160,7 +163,7 @@ public final class ClassHierarchy implements Hierarchy {
 
     @Override
     public boolean maySerialize() {
-        List<String> supertypes = types.closure(node.name, false);
+        List<String> supertypes = types.closure(node.name, true);
         return supertypes.contains("java/io/Serializable") || !allTrusted(supertypes);
     }
 

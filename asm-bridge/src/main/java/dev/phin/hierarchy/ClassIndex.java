@@ -7,53 +7,59 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 
 /**
- * The classes of one run: the input, its dependencies and the target JDK. Shared by all threads.
+ * The classes of one run: the input, its dependencies and the JDK. Shared by all threads.
  *
  * <p>A class is read when it is first asked for. Each entry depends on that class's files alone, so the order of the
- * questions cannot change an answer. A class that is damaged, or whose versions disagree, counts as missing.
+ * questions cannot change an answer. Where a name has several definitions, in the input, on the class path or in the
+ * releases of Java that a class may run on, only what all agree on counts. A damaged class counts as missing.
  */
 public final class ClassIndex implements Closeable {
-    private static final int KINDS = Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL | Opcodes.ACC_INTERFACE;
-    private static final int MAJOR_VERSION = 6;
+    private static final int VERSION_OF_RELEASE_0 = Opcodes.V1_8 - 8;
 
     private final ClassSource input;
     private final ClassSource dependencies;
     private final Jdk jdk;
-    private final Map<String, Optional<Header>> headers = new ConcurrentHashMap<>(1024);
-    private final Map<String, Members> members = new ConcurrentHashMap<>(256);
 
-    /** Targets the running JDK. */
+    /** The oldest release of Java that the code runs on. */
+    private final int floor;
+
+    private final Map<Integer, ClassIndex> byFloor = new ConcurrentHashMap<>(4);
+    private final Map<String, Optional<Header>> headers = new ConcurrentHashMap<>();
+    private final Map<String, Members> members = new ConcurrentHashMap<>();
+
+    /** For code that may run on any release that its version allows. */
     public ClassIndex(ClassSource input, ClassSource dependencies) {
-        this(input, dependencies, Jdk.running());
+        this(input, dependencies, Jdk.running(), 0);
     }
 
-    private ClassIndex(ClassSource input, ClassSource dependencies, Jdk jdk) {
+    private ClassIndex(ClassSource input, ClassSource dependencies, Jdk jdk, int floor) {
         this.input = input;
         this.dependencies = dependencies;
         this.jdk = jdk;
+        this.floor = floor;
+        Releases.preload();
     }
 
     /**
-     * Targets the JDK at {@code jdkHome}, or the running one if that is null.
+     * For code that runs on the JDK at {@code jdkHome} or a later one, or if that is null on any that its version allows.
      *
      * @throws IOException if there is no JDK there
      */
     public static ClassIndex open(ClassSource input, ClassSource dependencies, @Nullable Path jdkHome)
             throws IOException {
-        return new ClassIndex(input, dependencies, jdkHome == null ? Jdk.running() : Jdk.at(jdkHome));
+        Jdk jdk = jdkHome == null ? Jdk.running() : Jdk.at(jdkHome);
+        return new ClassIndex(input, dependencies, jdk, jdkHome == null ? 0 : jdk.release());
     }
 
     /** An index of other classes that shares this one's JDK, and so needs no closing. */
     public ClassIndex withSources(ClassSource input, ClassSource dependencies) {
-        return new ClassIndex(input, dependencies, jdk);
+        return new ClassIndex(input, dependencies, jdk, floor);
     }
 
     /** Closes the JDK's files. The two sources stay open. */
@@ -62,11 +68,24 @@ public final class ClassIndex implements Closeable {
         jdk.close();
     }
 
+    /** May a class of this version run on a release that nothing describes? */
+    boolean predatesReleases(int version) {
+        return Math.max(floor, version - VERSION_OF_RELEASE_0) < Releases.OLDEST;
+    }
+
+    /** The index as a class of this version sees it. */
+    ClassIndex seenFrom(int version) {
+        int release = Math.max(floor, Math.clamp(version - VERSION_OF_RELEASE_0, Releases.OLDEST, Releases.NEWEST));
+        return byFloor.computeIfAbsent(release, _ -> new ClassIndex(input, dependencies, jdk, release));
+    }
+
     @Nullable
     Header header(String name) {
         Optional<Header> header = headers.get(name);
         if (header == null) {
-            header = Optional.ofNullable(readHeader(name));
+            List<byte[]> versions = new ArrayList<>(1);
+            Origin origin = find(name, versions);
+            header = Optional.ofNullable(Header.agreed(name, origin, versions));
             headers.put(name, header);
         }
         return header.orElse(null);
@@ -75,78 +94,30 @@ public final class ClassIndex implements Closeable {
     Members members(Header header) {
         Members found = members.get(header.name());
         if (found == null) {
-            found = readMembers(header);
+            List<byte[]> versions = new ArrayList<>(1);
+            if (find(header.name(), versions) == Origin.JDK) {
+                versions.addAll(jdk.find(header.name())); // only the real class shows its initializer
+            }
+            found = Members.agreed(versions);
             members.put(header.name(), found);
         }
         return found;
     }
 
-    private @Nullable Header readHeader(String name) {
-        List<byte[]> versions = new ArrayList<>(1);
-        Origin origin = find(name, versions);
-        Header agreed = null;
-        for (byte[] version : versions) {
-            Header header = parseHeader(name, origin, version);
-            if (header == null || (agreed != null && !agree(agreed, header))) {
-                return null;
-            }
-            agreed = header;
-        }
-        return agreed;
-    }
-
-    /** A jar may bring its own copy of a JDK class. Either may be the one that is loaded, so both are versions. */
+    /** Collects each definition that might be the one that is loaded. */
     private Origin find(String name, List<byte[]> versions) {
-        versions.addAll(jdk.find(name));
-        boolean inJdk = !versions.isEmpty();
+        Releases releases = Releases.running();
+        versions.addAll(releases.find(name, floor));
+        boolean isCertain = releases.alwaysHas(name, floor) && !versions.isEmpty();
+        if (!isCertain || jdk.release() > Releases.NEWEST) {
+            List<byte[]> own = jdk.find(name);
+            isCertain = !own.isEmpty() && (isCertain || floor > Releases.NEWEST || name.equals(ClassHierarchy.OBJECT));
+            versions.addAll(own);
+        }
+        int inJdk = versions.size();
         versions.addAll(input.find(name));
-        if (!versions.isEmpty()) {
-            return inJdk ? Origin.JDK : Origin.INPUT;
-        }
+        boolean isInput = inJdk == 0 && !versions.isEmpty();
         versions.addAll(dependencies.find(name));
-        return Origin.DEPENDENCY;
-    }
-
-    private static boolean agree(Header a, Header b) {
-        return a.access() == b.access()
-                && Objects.equals(a.superName(), b.superName())
-                && a.interfaces().equals(b.interfaces());
-    }
-
-    private static @Nullable Header parseHeader(String name, Origin origin, byte[] bytes) {
-        try {
-            ClassReader reader = reader(bytes);
-            String superName = reader.getSuperName();
-            if (!name.equals(reader.getClassName()) || (superName == null) != name.equals(ClassHierarchy.OBJECT)) {
-                return null;
-            }
-            return new Header(name, origin, reader.getAccess() & KINDS, superName, List.of(reader.getInterfaces()));
-        } catch (RuntimeException damaged) {
-            return null;
-        }
-    }
-
-    private Members readMembers(Header header) {
-        List<byte[]> versions = new ArrayList<>(1);
-        find(header.name(), versions);
-        try {
-            Members agreed = Members.of(reader(versions.getFirst()));
-            for (int i = 1; i < versions.size(); i++) {
-                agreed.intersect(Members.of(reader(versions.get(i))));
-            }
-            return agreed;
-        } catch (RuntimeException | StackOverflowError damaged) { // ASM recurses into nested annotations
-            return Members.UNREADABLE;
-        }
-    }
-
-    /** ASM refuses versions newer than itself, but the parts that are read here do not change with the version. */
-    private static ClassReader reader(byte[] bytes) {
-        if ((bytes[MAJOR_VERSION + 1] & 0xFF) <= Opcodes.V25) {
-            return new ClassReader(bytes);
-        }
-        byte[] older = bytes.clone();
-        older[MAJOR_VERSION + 1] = Opcodes.V25;
-        return new ClassReader(older);
+        return isCertain ? Origin.JDK : isInput ? Origin.INPUT : Origin.DEPENDENCY;
     }
 }

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /** The class files of a JDK. */
 abstract class Jdk implements ClassSource, Closeable {
@@ -39,6 +40,12 @@ abstract class Jdk implements ClassSource, Closeable {
     /** The package of an internal name, with dots. */
     static String packageOf(String name) {
         return name.substring(0, Math.max(0, name.lastIndexOf('/'))).replace('/', '.');
+    }
+
+    /** Such as 17. */
+    int release() {
+        List<byte[]> object = find(ClassHierarchy.OBJECT);
+        return object.isEmpty() ? 0 : Byte.toUnsignedInt(object.getFirst()[7]) - (Opcodes.V1_8 - 8);
     }
 
     abstract @Nullable InputStream open(String packageName, String file) throws IOException;
@@ -71,6 +78,11 @@ abstract class Jdk implements ClassSource, Closeable {
         InputStream open(String packageName, String file) throws IOException {
             Module module = modules.get(packageName);
             return module == null ? null : module.getResourceAsStream(file);
+        }
+
+        @Override
+        int release() {
+            return Releases.NEWEST;
         }
 
         @Override

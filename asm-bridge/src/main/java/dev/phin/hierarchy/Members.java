@@ -1,6 +1,7 @@
 package dev.phin.hierarchy;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,14 @@ final class Members extends ClassVisitor {
     /** The versions of the class disagree, or it cannot be read. */
     static final int UNSURE = -2;
 
-    static final Members UNREADABLE = new Members();
+    /** The flags that matter to other classes. */
+    private static final int LINKAGE = Opcodes.ACC_PUBLIC
+            | Opcodes.ACC_PROTECTED
+            | Opcodes.ACC_PRIVATE
+            | Opcodes.ACC_STATIC
+            | Opcodes.ACC_VOLATILE;
+
+    private static final Members UNREADABLE = new Members();
 
     private final Map<String, Integer> flags = new HashMap<>();
     private @Nullable String nestHost;
@@ -28,7 +36,19 @@ final class Members extends ClassVisitor {
         super(Opcodes.ASM9);
     }
 
-    static Members of(ClassReader reader) {
+    static Members agreed(List<byte[]> versions) {
+        try {
+            Members agreed = of(Header.reader(versions.getFirst()));
+            for (int i = 1; i < versions.size(); i++) {
+                agreed.intersect(of(Header.reader(versions.get(i))));
+            }
+            return agreed;
+        } catch (RuntimeException | StackOverflowError damaged) { // ASM recurses into nested annotations
+            return UNREADABLE;
+        }
+    }
+
+    private static Members of(ClassReader reader) {
         Members members = new Members();
         reader.accept(members, ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
         return members;
@@ -62,7 +82,7 @@ final class Members extends ClassVisitor {
     }
 
     /** Forgets whatever another version of the class says differently. */
-    void intersect(Members other) {
+    private void intersect(Members other) {
         for (Map.Entry<String, Integer> entry : flags.entrySet()) {
             if (other.access(entry.getKey()) != entry.getValue()) {
                 entry.setValue(UNSURE);
@@ -84,14 +104,14 @@ final class Members extends ClassVisitor {
     @Override
     public @Nullable FieldVisitor visitField(
             int access, String name, String descriptor, @Nullable String signature, @Nullable Object value) {
-        flags.put(key(name, descriptor), access);
+        flags.put(key(name, descriptor), access & LINKAGE);
         return null;
     }
 
     @Override
     public @Nullable MethodVisitor visitMethod(
             int access, String name, String descriptor, @Nullable String signature, String @Nullable [] exceptions) {
-        flags.put(key(name, descriptor), access);
+        flags.put(key(name, descriptor), access & LINKAGE);
         return null;
     }
 }

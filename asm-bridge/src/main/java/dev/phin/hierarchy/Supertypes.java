@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** The index as one class sees it: its own file stands for its name, whatever other versions there are. */
 final class Supertypes {
@@ -25,9 +26,16 @@ final class Supertypes {
     private final Map<String, List<String>> chains = new HashMap<>();
     private @Nullable Members ownMembers;
 
+    /** Nothing describes the releases before 8, so a class that runs there counts only on what its methods name. */
+    private final @Nullable List<MethodNode> oldMethods;
+
+    private @Nullable NamedClasses named;
+
     Supertypes(ClassNode node, ClassIndex index) {
         this.node = node;
-        this.index = index;
+        int version = node.version & 0xFFFF;
+        this.index = index.seenFrom(version);
+        oldMethods = index.predatesReleases(version) ? List.copyOf(node.methods) : null;
         self = new Header(node.name, Origin.INPUT, node.access, node.superName, node.interfaces);
     }
 
@@ -63,6 +71,12 @@ final class Supertypes {
         }
         for (String removed : REMOVED) {
             if (name.startsWith(removed)) {
+                return false;
+            }
+        }
+        if (oldMethods != null) {
+            named = named == null ? new NamedClasses(oldMethods) : named;
+            if (!named.contains(name)) {
                 return false;
             }
         }

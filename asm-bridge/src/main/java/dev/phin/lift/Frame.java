@@ -1,11 +1,15 @@
 package dev.phin.lift;
 
+import dev.phin.ir.Literal;
 import dev.phin.ir.Value;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The values in the slots and on the stack: one cell a word, the slots first. A long's second cell is empty. */
 final class Frame {
+    /** In a dead slot: some reference, which differs between the paths to here. */
+    static final Literal ANY_OBJECT = Literal.ofNull();
+
     final @Nullable Value[] cells;
     final int slots;
     int top;

@@ -2,6 +2,7 @@ package dev.phin.lift;
 
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
+import dev.phin.ir.Lifetimes;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Param;
 import dev.phin.ir.Type;
@@ -25,11 +26,13 @@ final class Merges {
     private final Spans spans;
     private final Variables variables;
     private final Sightings sightings;
+    private final boolean isInferred;
     /** How many more edges and arguments there may be. */
     private long room;
 
-    Merges(Bytecode code, Spans spans, Variables variables, Sightings sightings, long room) {
+    Merges(Bytecode code, Spans spans, Variables variables, Sightings sightings, long room, boolean isInferred) {
         this.room = room;
+        this.isInferred = isInferred;
         this.code = code;
         this.spans = spans;
         this.variables = variables;
@@ -73,8 +76,19 @@ final class Merges {
             Type type = declared[cell];
             boolean stays =
                     stored != null && cell < frame.slots && !stored.get(cell) && passesThrough(span, cell, value);
+            if (type == null && isInferred && cell < frame.slots && holdsObjects(span, cell)) {
+                // No frame has dropped it, so the interpreter keeps what is there.
+                BitSet written = span.isLoopHeader ? spans.storedInLoop(span, code.count) : null;
+                if (written != null
+                        && !written.get(cell)
+                        && !differs(span, cell, value)
+                        && (cell == 0 || !written.get(cell - 1))) {
+                    continue;
+                }
+                type = span.isLoopHeader ? null : Type.OBJECT;
+            }
             if (type == null) {
-                frame.cells[cell] = null;
+                frame.cells[cell] = holdsReferences(span, cell) ? Frame.ANY_OBJECT : null;
             } else if (!stays && !type.isUninitialized()) { // those come from the same instruction on every path
                 Param param = block.addParam(type);
                 param.setVariable(cell < frame.slots ? variables.at(cell, span.start) : null);
@@ -113,6 +127,29 @@ final class Merges {
             }
         }
         return false;
+    }
+
+    private static boolean holdsReferences(Span span, int cell) {
+        for (Span.Arrival arrival : span.arrivals) {
+            Value value = arrival.frame().get(cell);
+            if (value == null || !value.type().isReference()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Has each path left a known reference there, and some path one whose death could be noticed? */
+    private static boolean holdsObjects(Span span, int cell) {
+        boolean any = false;
+        for (Span.Arrival arrival : span.arrivals) {
+            Value value = arrival.frame().get(cell);
+            if (value == null || value == Frame.ANY_OBJECT || !value.type().isReference()) {
+                return false;
+            }
+            any |= Lifetimes.needsHold(value);
+        }
+        return any;
     }
 
     private FrameNode frameAt(Span span) {

@@ -14,6 +14,7 @@ import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
 import dev.phin.ir.Variable;
+import dev.phin.transform.Edits;
 import dev.phin.transform.Phis;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -43,12 +44,15 @@ final class MethodLifter implements Opcodes {
     private final Merges merges;
     private final Sightings sightings;
     private final Frame frame;
+    private final Holds holds;
+    private final boolean keepsLines;
     private Block block;
 
     /** The slots as catch edges and sightings see them, shared until the next store. */
     private @Nullable Snapshot slotsSnapshot;
 
-    MethodLifter(ClassUnit owner, MethodNode method, long room) {
+    MethodLifter(ClassUnit owner, MethodNode method, long room, boolean keepsLines) {
+        this.keepsLines = keepsLines;
         function = new Function(owner, method.access & 0xffff, method.name, method.desc);
         block = function.entry();
         code = new Bytecode(method);
@@ -61,7 +65,8 @@ final class MethodLifter implements Opcodes {
         }
         variables = new Variables(method, code, slots);
         sightings = new Sightings(variables);
-        merges = new Merges(code, spans, variables, sightings, room);
+        merges = new Merges(code, spans, variables, sightings, room, owner.isInferred());
+        holds = new Holds(code, spans, !owner.isInferred());
         for (int slot = 0; slot < slots; slot += frame.get(slot).type().size()) {
             frame.get(slot).setVariable(variables.at(slot, 0));
         }
@@ -73,7 +78,7 @@ final class MethodLifter implements Opcodes {
             span.block = span == first && !first.isLoopHeader ? block : function.addBlock();
         }
         if (first.isLoopHeader) {
-            jump(first, code.lines[0]);
+            jump(first, code.lines[0], Inst.NO_LINE);
         }
         for (Span span : spans.reversePostorder()) {
             lift(span);
@@ -93,6 +98,7 @@ final class MethodLifter implements Opcodes {
         if (!block.isEntry()) {
             merges.enter(span, block, frame);
         }
+        holds.enter(span);
         if (span.isLanding) {
             frame.push(append(new Inst(Op.CAUGHT, merges.caughtType(span), null), span.start));
         }
@@ -101,8 +107,9 @@ final class MethodLifter implements Opcodes {
         }
         Inst last = block.last();
         if (last == null || !last.op().isTerminator()) {
-            jump(spans.at(span.end), Inst.NO_LINE);
+            jump(spans.at(span.end), Inst.NO_LINE, span.isLanding ? Inst.NO_LINE : code.lines[span.end - 1]);
         }
+        holds.leave(span);
     }
 
     private void lift(AbstractInsnNode insn, int index) {
@@ -153,6 +160,11 @@ final class MethodLifter implements Opcodes {
     }
 
     private void store(int slot, Value value, int index) {
+        if (sightings.areWanted()) {
+            sightings.add(code.lines[index], index, false, slots());
+        }
+        holds.noteStore(slot);
+        value.addHome(slot);
         if (value.variable() == null && !(value instanceof Literal)) {
             value.setVariable(variables.assignedBy(index));
         }
@@ -170,7 +182,9 @@ final class MethodLifter implements Opcodes {
     private void overwrite(int slot, @Nullable Value value, int index) {
         Value old = frame.cells[slot];
         frame.cells[slot] = value;
-        if (old != null
+        if (old == Frame.ANY_OBJECT) {
+            append(new Inst(Op.RELEASE, Type.VOID, null, Literal.of(slot)), index);
+        } else if (old != null
                 && old.type().kind() == Type.Kind.REFERENCE
                 && !(old instanceof Literal)
                 && !frame.holdsInSlot(old)) {
@@ -194,6 +208,10 @@ final class MethodLifter implements Opcodes {
             slotsSnapshot = null;
         } else if (!inst.type().isVoid()) {
             frame.push(inst);
+        }
+        List<Value> held = inst.op().isCall() ? holds.after(index, frame) : List.of();
+        if (!held.isEmpty()) {
+            append(new Inst(Op.HOLD, Type.VOID, null, held.toArray(new Value[0])), index);
         }
     }
 
@@ -221,7 +239,7 @@ final class MethodLifter implements Opcodes {
 
     private void branch(int opcode, Span target, int index) {
         if (opcode == GOTO) {
-            jump(target, code.lines[index]);
+            jump(target, code.lines[index], code.lines[index > 0 && code.frames[index] == null ? index - 1 : index]);
             return;
         }
         Value right = opcode <= IFLE ? Literal.of(0) : opcode >= IFNULL ? Literal.ofNull() : frame.pop();
@@ -262,9 +280,17 @@ final class MethodLifter implements Opcodes {
         append(new Inst(Op.SWITCH, Type.VOID, cases, key), index);
     }
 
-    private void jump(Span target, int line) {
+    /** The last line may hold nothing but assignments and pushes, which live on only in the edge. */
+    private void jump(Span target, int line, int lastLine) {
+        Inst last = block.last();
+        while (last != null && !Edits.showsLine(last)) {
+            last = last.previous();
+        }
         block.append(new Inst(Op.GOTO, Type.VOID, null).atLine(line));
         addEdge(target, frame.snapshot());
+        if (keepsLines && (last == null || last.line() != lastLine)) {
+            block.edge(0).setLine(lastLine);
+        }
     }
 
     private void addEdge(Span target, Snapshot snapshot) {
@@ -272,7 +298,7 @@ final class MethodLifter implements Opcodes {
     }
 
     private Inst append(Inst inst, int index) {
-        if (inst.op() != Op.RELEASE && sightings.areWanted()) {
+        if (Edits.showsLine(inst) && sightings.areWanted()) {
             sightings.add(code.lines[index], index, inst.op().isCall(), slots());
         }
         return block.append(inst.atLine(code.lines[index]));

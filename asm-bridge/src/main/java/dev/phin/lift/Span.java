@@ -3,6 +3,7 @@ package dev.phin.lift;
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,20 @@ final class Span {
     final List<Span> successors = new ArrayList<>(2);
     final List<Arrival> arrivals = new ArrayList<>(2);
     int end;
+
+    /** Where it goes on to without an exception. */
+    final List<Span> exits = new ArrayList<>(2);
+
+    /** For {@link Holds}: the slots whose objects no call from here on is sure to find. */
+    @Nullable
+    BitSet ending;
+
+    /** The slots that its frame lists as objects, and those that were listed at the end of a predecessor. */
+    @Nullable
+    BitSet listed;
+
+    @Nullable
+    BitSet inherited;
 
     /** Its place in reverse postorder; -1 if it is dead code. */
     int order = -1;

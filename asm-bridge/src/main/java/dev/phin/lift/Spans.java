@@ -165,18 +165,19 @@ final class Spans {
         AbstractInsnNode last = code.insns[span.end - 1];
         int opcode = last.getOpcode();
         if (isSwitch(opcode)) {
-            span.successors.add(at(defaultLabel(last)));
+            span.exits.add(at(defaultLabel(last)));
             for (LabelNode label : caseLabels(last)) {
-                span.successors.add(at(label));
+                span.exits.add(at(label));
             }
         } else if (!leavesMethod(opcode)) {
             if (last instanceof JumpInsnNode jump) {
-                span.successors.add(at(jump.label));
+                span.exits.add(at(jump.label));
             }
             if (opcode != Opcodes.GOTO) {
-                span.successors.add(at(span.end));
+                span.exits.add(at(span.end));
             }
         }
+        span.successors.addAll(span.exits);
     }
 
     private void search() {

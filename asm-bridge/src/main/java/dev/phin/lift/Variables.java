@@ -176,6 +176,7 @@ final class Variables {
         if (variable == null) {
             variable = new Variable(entry.index, entry.name, entry.desc, entry.signature, isParameter);
         }
+        variable.extendScope(start, end);
         scopes[entry.index] = new Scope(start, end, variable, scopes[entry.index]);
     }
 

@@ -111,7 +111,7 @@ final class Instructions implements Opcodes {
             case MONITOR_ENTER -> new InsnNode(MONITORENTER);
             case MONITOR_EXIT -> new InsnNode(MONITOREXIT);
             case THROW -> new InsnNode(ATHROW);
-            case RELEASE, CAUGHT, GOTO, IF, SWITCH, RETURN ->
+            case RELEASE, HOLD, CAUGHT, GOTO, IF, SWITCH, RETURN ->
                 throw new IllegalArgumentException(inst + " is not a step of its own");
         };
     }

@@ -118,7 +118,7 @@ public final class MethodLowerer implements Opcodes {
             case BRANCH -> insns.add(new JumpInsnNode(branchOpcode(step), target(step, 0)));
             case SWITCH -> insns.add(dispatch(step));
             case RETURN -> insns.add(new InsnNode(IRETURN + Instructions.variant(step.type())));
-            case START, RELEASE -> throw new IllegalStateException(step.kind() + " is not code");
+            case START, RELEASE, HOLD -> throw new IllegalStateException(step.kind() + " is not code");
         }
     }
 

@@ -97,6 +97,8 @@ final class Assembler {
         usage.add(input, input.attributesStart, input.bootstrapsStart());
         usage.add(input, input.bootstrapsEnd(), input.bytes.length);
         usage.close();
+        usage.addForeignClasses();
+        usage.close();
         return bodies;
     }
 

@@ -216,7 +216,12 @@ final class Body {
                 require(count(kind) == 0, "a method has two StackMapTable attributes");
                 scanFrames(in, boundaries, maxLocals);
             }
-            case "RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations" -> scanAnnotations(in, boundaries);
+            case "RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations" ->
+                Annotations.scanTyped(
+                        in,
+                        tableEnd,
+                        new Annotations.Targets(
+                                boundaries, Bytes.u2(bytes, codeStart + length), maxLocals, offsets, ranges));
             default -> {
                 obstacle = "its code has the unknown attribute " + name;
                 in.opaque = true;
@@ -246,16 +251,6 @@ final class Body {
     private void keepUnless(boolean atInstruction) {
         if (!atInstruction) {
             obstacle = "a debug entry lies inside an instruction";
-        }
-    }
-
-    private void scanAnnotations(Cursor in, boolean[] boundaries) {
-        int first = ranges.size;
-        Annotations.scanTyped(in, offsets, ranges);
-        for (int i = first; i < ranges.size; i++) {
-            int from = Bytes.u2(bytes, ranges.values[i]);
-            int to = from + Bytes.u2(bytes, ranges.values[i] + 2);
-            keepUnless(to <= length && boundaries[from] && boundaries[to]);
         }
     }
 

@@ -49,8 +49,11 @@ public final class ClassFile {
     /** The constants that will have a one-byte index. */
     private final BitSet plan;
 
-    private ClassFile(byte[] bytes) {
+    private final boolean keepsPool;
+
+    private ClassFile(byte[] bytes, boolean keepsPool) {
         image = new Image(bytes, 1);
+        this.keepsPool = keepsPool || image.isOpaque();
         List<Body> bodies = new ArrayList<>(image.methods.size());
         long frameTypes = 0;
         for (Method method : image.methods) {
@@ -65,7 +68,7 @@ public final class ClassFile {
         if (hasDynamicConstants) {
             image.checkDynamicConstants();
         }
-        reader = open(bytes, image.version);
+        reader = open(image.withoutInvalidAnnotations(), image.version);
         reader.accept(node, ClassReader.EXPAND_FRAMES);
         for (int i = 0; i < image.methods.size(); i++) {
             MethodNode method = node.methods.get(i);
@@ -74,7 +77,7 @@ public final class ClassFile {
                 throw new ClassFormatException("it declares " + method.name + method.desc + " twice");
             }
         }
-        plan = image.isOpaque() ? narrowAlready() : new NarrowConstants(image.pool.count, bodies).plan();
+        plan = this.keepsPool ? narrowAlready() : new NarrowConstants(image.pool.count, bodies).plan();
         if (hasDynamicConstants && hasTwinConstants()) {
             for (Body body : bodies) {
                 if (body.usesBootstrap) {
@@ -90,8 +93,13 @@ public final class ClassFile {
      * @throws ClassFormatException if it is damaged or too new
      */
     public static ClassFile read(byte[] bytes) {
+        return read(bytes, false);
+    }
+
+    /** With {@code keepsPool}, every constant will keep its index, and so every kept method its bytes. */
+    public static ClassFile read(byte[] bytes, boolean keepsPool) {
         try {
-            return new ClassFile(bytes);
+            return new ClassFile(bytes, keepsPool);
         } catch (ClassFormatException e) {
             throw e;
         } catch (RuntimeException e) {
@@ -126,7 +134,7 @@ public final class ClassFile {
     /** The bytes of code that a method of the input will have if it is kept, once the pool is in its new order. */
     public int keptLength(MethodNode original) {
         Body body = bodyOf(original);
-        return body == null ? 0 : image.isOpaque() ? body.length : NarrowConstants.length(body, plan);
+        return body == null ? 0 : keepsPool ? body.length : NarrowConstants.length(body, plan);
     }
 
     /** Why a method of the input must not be replaced or copied from, or null if nothing is in the way. */
@@ -140,7 +148,7 @@ public final class ClassFile {
      * for those that the input loads, and an estimate for others.
      */
     public Predicate<Object> narrowConstants() {
-        boolean roomy = !image.isOpaque() && plan.cardinality() <= NarrowConstants.LIMIT - SPARE_INDEXES;
+        boolean roomy = !keepsPool && plan.cardinality() <= NarrowConstants.LIMIT - SPARE_INDEXES;
         Set<Object> constants = new HashSet<>();
         if (!roomy) {
             char[] buffer = new char[reader.getMaxStringLength()];
@@ -184,7 +192,7 @@ public final class ClassFile {
             }
         }
         boolean untouched = fresh.isEmpty() && parts.size() == originals.size();
-        if (image.isOpaque()) {
+        if (keepsPool) {
             return untouched ? unchanged() : new Assembler(image, donor, parts).keepingPool();
         }
         Written written = new Assembler(image, donor, parts).reordering(plan);

@@ -14,6 +14,9 @@ final class Cursor {
     /** The places of the two-byte indexes, ascending, but for those that are 0 and those of {@code ldc_w}. */
     final Ints references;
 
+    /** The places of the counts of tables that have an invalid type annotation. */
+    final Ints invalidAnnotations = new Ints(0);
+
     int at;
     /** Has an attribute been seen that may hold indexes which are not in {@link #references}? */
     boolean opaque;

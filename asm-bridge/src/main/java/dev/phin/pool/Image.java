@@ -103,6 +103,16 @@ final class Image {
         return parts;
     }
 
+    /** Some releases of javac wrote type annotations that point nowhere. The JVM ignores them, but ASM would throw. */
+    byte[] withoutInvalidAnnotations() {
+        Ints counts = in.invalidAnnotations;
+        byte[] copy = counts.size == 0 ? bytes : bytes.clone();
+        for (int i = 0; i < counts.size; i++) {
+            Bytes.set2(copy, counts.values[i], 0);
+        }
+        return copy;
+    }
+
     Ints references() {
         return in.references;
     }
@@ -159,7 +169,7 @@ final class Image {
             String name = in.attributeName();
             int end = in.endOfLength();
             boolean known = (owner == Owner.METHOD && scanOfMethod(name, end))
-                    || scanOfAny(name)
+                    || scanOfAny(name, end)
                     || (owner == Owner.CLASS && scanOfClass(name, end));
             if (owner == Owner.FIELD && name.equals("ConstantValue")) {
                 in.reference(FIELD_VALUES);
@@ -170,12 +180,12 @@ final class Image {
         }
     }
 
-    private boolean scanOfAny(String name) {
+    private boolean scanOfAny(String name, int end) {
         switch (name) {
             case "Signature" -> in.reference(TEXT);
             case "RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations" -> Annotations.scanAll(in);
             case "RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations" ->
-                Annotations.scanTyped(in, new Ints(0), new Ints(0));
+                Annotations.scanTyped(in, end, null);
             default -> {
                 return false;
             }

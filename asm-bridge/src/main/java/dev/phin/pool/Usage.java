@@ -45,6 +45,21 @@ final class Usage {
         return owner.isAttributeName(index) || (index < input.pool.count && input.isAttributeName(index));
     }
 
+    /** Dependency analyzers read these entries, which are all that javac leaves of a class whose constants it inlined. */
+    void addForeignClasses() {
+        String own = pool.text(pool.last(Bytes.u2(input.bytes, input.pool.end + 2)));
+        String home = own.substring(0, own.lastIndexOf('/') + 1);
+        for (int index = 1; index < input.pool.count; index++) {
+            if (pool.tags[index] == Pool.CLASS && counts[index] == 0) {
+                String name = pool.text(pool.last(index));
+                boolean isNeighbour = name.startsWith(home) && name.indexOf('/', home.length()) < 0;
+                if (!isNeighbour && !name.startsWith("java/") && !name.startsWith("[")) {
+                    add(index);
+                }
+            }
+        }
+    }
+
     /** Adds what the entries so far refer to. */
     void close() {
         for (int i = 0; i < entries.size; i++) {

@@ -84,7 +84,7 @@ class LoweringTest {
     void clearingACopyLeavesThisAndTheParametersAlone(@TempDir Path folder) throws IOException {
         String source = """
                 class Copies {
-                    Object field;
+                    private Object field;
                     Copies() { field = this; Object copy = field; use(copy); copy = null; use(copy); }
                     void stored(Object p) { field = p; Object copy = field; use(copy); copy = null; use(copy); }
                     void self() { field = this; Object copy = field; use(copy); copy = null; use(copy); }

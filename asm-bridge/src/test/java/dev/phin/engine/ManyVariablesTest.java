@@ -59,7 +59,7 @@ class ManyVariablesTest {
         ClassNode node = new ClassNode();
         new ClassReader(Fixtures.compile(folder, "Many", source)).accept(node, ClassReader.EXPAND_FRAMES);
 
-        Function function = Lifter.lift(Lifter.declare(node, Hierarchy.EMPTY), node.methods.get(1), 1000);
+        Function function = Lifter.lift(Lifter.declare(node, Hierarchy.EMPTY), node.methods.get(1), 1000, true);
 
         assertThat(Lifter.links(function)).isEqualTo(100 * (3 + 2) + 1);
     }
@@ -73,7 +73,8 @@ class ManyVariablesTest {
         ClassNode node = new ClassNode();
         new ClassReader(input).accept(node, ClassReader.EXPAND_FRAMES);
 
-        Function function = Lifter.lift(Lifter.declare(node, Hierarchy.EMPTY), node.methods.get(1), Long.MAX_VALUE);
+        Function function =
+                Lifter.lift(Lifter.declare(node, Hierarchy.EMPTY), node.methods.get(1), Long.MAX_VALUE, true);
         Files.write(folder.resolve("Many.class"), Fixtures.optimize(input, true).bytes());
 
         assertThat(function.blocks()).allMatch(block -> block.catches().size() <= 16);

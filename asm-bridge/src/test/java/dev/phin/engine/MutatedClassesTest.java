@@ -49,9 +49,9 @@ class MutatedClassesTest {
                         .isNotNull();
             } else if (verdict == Verdict.LINKS) {
                 linked++;
-                assertThat(exactly ? trial.phin().problem() : null)
-                        .as("mutant %d", i)
-                        .isNull();
+                if (exactly) {
+                    assertThat(trial.phin().problem()).as("mutant %d", i).isNull();
+                }
             }
         }
         assertThat(linked).isBetween(TRIALS / 10, TRIALS * 7 / 10);

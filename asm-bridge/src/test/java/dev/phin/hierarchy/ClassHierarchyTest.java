@@ -71,13 +71,42 @@ class ClassHierarchyTest implements Opcodes {
     }
 
     @Test
-    void interfacesThatTheJdkAddsOverTimeAreUnknown() {
-        ClassHierarchy known = from(type("T", OBJECT));
-        assertThat(known.isSubtype("java/util/concurrent/ForkJoinPool", "java/lang/AutoCloseable"))
-                .isEqualTo(UNKNOWN);
-        assertThat(known.isSubtype("java/net/Socket", "java/io/Closeable")).isEqualTo(UNKNOWN);
-        assertThat(known.isSubtype("java/lang/String", "java/lang/CharSequence"))
+    void aFactAboutTheJdkHoldsFromTheVersionOfTheClassOn() {
+        assertThat(List.of(V1_8, V17, V21))
+                .map(version -> from(Asm.type(version, "T", OBJECT))
+                        .isSubtype("java/util/concurrent/ForkJoinPool", "java/lang/AutoCloseable"))
+                .containsExactly(UNKNOWN, UNKNOWN, YES);
+        assertThat(List.of(V1_8, V9))
+                .map(version -> from(Asm.type(version, "T", OBJECT)).isPresent("java/lang/ProcessHandle"))
+                .containsExactly(false, true);
+        assertThat(from(Asm.type(V1_8, "T", OBJECT)).isSubtype("java/lang/String", "java/lang/CharSequence"))
                 .isEqualTo(YES);
+    }
+
+    @Test
+    void aClassOlderThanJava8CountsOnlyOnWhatItNames() {
+        ClassHierarchy known = from(Asm.type(V1_5, "T", OBJECT, Asm.method("static f(Ljava/util/List;)V", "return")));
+        assertThat(List.of("java/util/List", "java/util/Optional"))
+                .map(known::isPresent)
+                .containsExactly(true, false);
+    }
+
+    @Test
+    void aNewerClassOfTheJdkIsSafeToCastToButAnInterfaceIsNot() {
+        assertThat(List.of("java/lang/Runtime$Version", "java/lang/ProcessHandle", "java/lang/No"))
+                .map(from(Asm.type(V1_8, "T", OBJECT))::isSafeToCastTo)
+                .containsExactly(true, false, false);
+    }
+
+    @Test
+    void aClassThatADependencyMayShadowGivesOnlyWhatBothSay() {
+        add(input, withField(withField(type("Box", OBJECT), 0, "a"), 0, "b"), type("Impl", "Box"));
+        add(dependencies, withField(withField(type("Box", OBJECT), ACC_VOLATILE, "a"), 0, "b"), type("Impl", OBJECT));
+        ClassHierarchy known = from(type("T", OBJECT));
+        assertThat(List.of(field("Box", "a"), field("Box", "b")))
+                .map(known::isVolatile)
+                .containsExactly(UNKNOWN, NO);
+        assertThat(known.isSubtype("Impl", "Box")).isEqualTo(UNKNOWN);
     }
 
     @Test
@@ -135,15 +164,15 @@ class ClassHierarchyTest implements Opcodes {
     }
 
     @Test
-    void readsAnOldJdkFromItsJar(@TempDir Path home) throws IOException {
+    void aJdkThatIsNamedRaisesTheFloor(@TempDir Path home) throws IOException {
         Path library = Files.createDirectories(home.resolve("jre/lib"));
         try (ZipOutputStream jar = new ZipOutputStream(Files.newOutputStream(library.resolve("rt.jar")))) {
-            jar.putNextEntry(new ZipEntry("java/util/Vintage.class"));
-            jar.write(Asm.bytes(type("java/util/Vintage", OBJECT)));
+            jar.putNextEntry(new ZipEntry(OBJECT + ".class"));
+            jar.write(Asm.bytes(Asm.type(V1_8, OBJECT, null)));
         }
         try (ClassIndex index = ClassIndex.open(ClassSource.EMPTY, ClassSource.EMPTY, home)) {
-            ClassHierarchy known = new ClassHierarchy(type("T", OBJECT), index);
-            assertThat(known.isPlatform("java/util/Vintage")).isTrue();
+            ClassHierarchy known = new ClassHierarchy(Asm.type(V1_5, "T", OBJECT), index);
+            assertThat(known.isPlatform("java/util/Optional")).isTrue();
             assertThat(known.isPlatform("java/lang/Record")).isFalse();
         }
     }

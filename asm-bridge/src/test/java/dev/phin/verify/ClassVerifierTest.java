@@ -187,7 +187,7 @@ class ClassVerifierTest implements Opcodes {
         "[LMissing;, [Ljava/lang/String;",
         "[LMissing;, Ljava/lang/String;",
         "LMissing;, LMissing;",
-        "Ljava/lang/String;, Ljava/lang/Integer;"
+        "Ljava/lang/String;, Ljava/lang/Class;"
     })
     void anOldClassMayNotMergeADeadSlotIfThatLoadsAClass(String first, String second) {
         String header = "static f(" + first + second + "I)V";

@@ -52,7 +52,11 @@ public final class Jvm {
     }
 
     public static ClassIndex index(Map<String, byte[]> input) {
-        return new ClassIndex(source(input), ClassSource.EMPTY);
+        try {
+            return ClassIndex.open(source(input), ClassSource.EMPTY, Path.of(System.getProperty("java.home")));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The classes of the jar on the test class path that holds this one, by internal name. */

@@ -36,8 +36,9 @@ final class EngineOptions {
     @Option(
             names = "--preset",
             order = 12,
-            paramLabel = "default|size",
-            description = "size gives up exact lines and the names of locals, for fewer bytes.")
+            paramLabel = "default|size|split",
+            description =
+                    "size gives up exact lines and the names of locals, for fewer bytes. split changes only methods over the limit.")
     Preset preset = Preset.DEFAULT;
 
     @Option(

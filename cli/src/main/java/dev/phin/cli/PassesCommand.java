@@ -42,6 +42,7 @@ final class PassesCommand implements Callable<Integer> {
         out.println();
         out.println(Text.printable("--preset default: " + String.join(",", passes.preset(false))));
         out.println(Text.printable("--preset size:    " + String.join(",", passes.preset(true))));
+        out.println("--preset split:   the default's, on methods over the limit alone");
         return ExitCode.OK;
     }
 }

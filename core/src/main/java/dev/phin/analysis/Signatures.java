@@ -12,6 +12,7 @@ import dev.phin.ir.Op;
 import dev.phin.ir.Payload;
 import dev.phin.ir.Type;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ final class Signatures {
         return switch (inst.op()) {
             case ADD, SUB, MUL, DIV, REM, NEG, SHL, SHR, USHR, AND, OR, XOR -> payload == null;
             case CONVERT, TO_BYTE, TO_CHAR, TO_SHORT, CMP, CMPL, CMPG, ARRAY_LENGTH -> payload == null;
-            case MONITOR_ENTER, MONITOR_EXIT, CAUGHT, GOTO, RETURN, THROW -> payload == null;
+            case MONITOR_ENTER, MONITOR_EXIT, HOLD, CAUGHT, GOTO, RETURN, THROW -> payload == null;
             case RELEASE -> payload == null || payload == Constant.Null.NULL;
             case LDC -> payload instanceof Constant && !(payload instanceof Constant.Null);
             case NEW -> payload instanceof Constant.ClassName it && !it.name().startsWith("[");
@@ -91,7 +92,14 @@ final class Signatures {
             case INVOKE_DYNAMIC -> call(inst, null, null, inst.callSite().descriptor());
             case CHECK_CAST -> match(inst, Type.OBJECT, Type.OBJECT);
             case INSTANCE_OF -> match(inst, Type.INT, Type.OBJECT);
-            case MONITOR_ENTER, MONITOR_EXIT, RELEASE -> match(inst, Type.VOID, anyObject);
+            case MONITOR_ENTER, MONITOR_EXIT -> match(inst, Type.VOID, anyObject);
+            case RELEASE ->
+                match(inst, Type.VOID, inst.operandCount() == 1 && inst.releasesSlot() ? Type.INT : anyObject);
+            case HOLD ->
+                match(
+                        inst,
+                        Type.VOID,
+                        Collections.nCopies(inst.operandCount(), Type.OBJECT).toArray(new Type[0]));
             case CAUGHT -> match(inst, Type.THROWABLE);
             case GOTO -> match(inst, Type.VOID);
             case IF -> comparison(inst, first, anyObject);

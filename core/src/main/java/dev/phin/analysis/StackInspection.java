@@ -1,8 +1,10 @@
 package dev.phin.analysis;
 
 import dev.phin.ir.Inst;
+import dev.phin.ir.Member;
 import dev.phin.ir.Op;
 import dev.phin.ir.Use;
+import java.util.List;
 import java.util.Set;
 
 /** The calls that are known to look at the method that makes them, and so must stay in it. */
@@ -10,9 +12,23 @@ public final class StackInspection {
     private static final Set<String> STACK_READERS =
             Set.of("getStackTrace", "getCallerClass", "getClassContext", "dumpStack");
 
-    /** The JDK's loggers print the name of the method that calls these. */
-    private static final Set<String> LOGGING =
-            Set.of("log", "severe", "warning", "info", "config", "fine", "finer", "finest");
+    /** How the methods begin that make a logger look for its caller, to print that method's name and line. */
+    private static final List<String> LOGGING = List.of(
+            "log",
+            "trace",
+            "debug",
+            "info",
+            "warn",
+            "error",
+            "fatal",
+            "severe",
+            "config",
+            "fine",
+            "catching",
+            "throwing",
+            "printf",
+            "entry",
+            "exit");
 
     private StackInspection() {}
 
@@ -37,14 +53,33 @@ public final class StackInspection {
         String name = call.member().name();
         return switch (call.member().owner()) {
             case "java/lang/StackWalker" -> !name.equals("getInstance");
-            case "java/util/logging/Logger", "java/lang/System$Logger" -> LOGGING.contains(name);
+
             case "java/lang/Thread", "sun/reflect/Reflection", "jdk/internal/reflect/Reflection" ->
                 STACK_READERS.contains(name);
             default ->
                 name.equals("getClassContext")
+                        || logs(call)
                         || (name.equals("fillInStackTrace") && isAskedForItsTrace(call))
                         || (name.equals("getStackTrace") && asksFreshException(call));
         };
+    }
+
+    /** Does it look like a call of some logger? Each library has its own types, but they are all named alike. */
+    public static boolean logs(Inst call) {
+        if (!(call.payload() instanceof Member method) || !call.op().isCall()) {
+            return false;
+        }
+        String owner = method.owner();
+        int word = owner.indexOf("Log", owner.lastIndexOf('/'));
+        boolean isLogger = word >= 0
+                ? !owner.startsWith("i", word + "Log".length()) // not Logic or Login
+                : owner.endsWith("log4j/Category");
+        for (int i = 0; isLogger && i < LOGGING.size(); i++) {
+            if (method.name().startsWith(LOGGING.get(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The question stays with the exception, or a later pass could no longer tell why that must not move. */

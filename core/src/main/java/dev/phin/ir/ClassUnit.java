@@ -26,6 +26,7 @@ public final class ClassUnit {
     private final Set<String> methodNames = new HashSet<>();
     private final Set<String> finalFieldNames = new HashSet<>();
     private @Nullable Set<Type> signatureTypes;
+    private boolean annotated;
 
     /** The version is the class file's major one. */
     public ClassUnit(String name, String superName, int version, int access, Hierarchy hierarchy) {
@@ -59,6 +60,15 @@ public final class ClassUnit {
 
     public boolean isInterface() {
         return (access & Access.INTERFACE) != 0;
+    }
+
+    /** Has the class an annotation that a framework might act on? */
+    public boolean isAnnotated() {
+        return annotated;
+    }
+
+    public void markAnnotated() {
+        annotated = true;
     }
 
     public boolean hasFrames() {

@@ -15,6 +15,7 @@ public final class Edge implements User {
     private final @Nullable String catchType;
     private Use[] arguments = NO_ARGUMENTS;
     private int argumentCount;
+    private int line = Inst.NO_LINE;
     private @Nullable Object annotations;
 
     /** Its place among the target's predecessors. */
@@ -92,9 +93,21 @@ public final class Edge implements User {
         }
     }
 
-    /** Do both edges lead to the same block with the same arguments, catching the same class? */
+    /** The line of the assignments that only its arguments still show, if any. It ran whenever the edge is taken. */
+    public int line() {
+        return argumentCount == 0 ? Inst.NO_LINE : line;
+    }
+
+    public void setLine(int line) {
+        this.line = line;
+    }
+
+    /** Do both edges lead to the same block with the same arguments from the same line, catching the same class? */
     public boolean sameAs(Edge other) {
-        if (target != other.target || isCatch != other.isCatch || !Objects.equals(catchType, other.catchType)) {
+        if (target != other.target
+                || isCatch != other.isCatch
+                || line() != other.line()
+                || !Objects.equals(catchType, other.catchType)) {
             return false;
         }
         for (int i = 0; i < argumentCount; i++) {

@@ -18,7 +18,7 @@ public final class Effects {
     public static final int ORDERS = 16;
     /** Its result has an identity, or it is a call site: a second one is never the same. */
     public static final int CREATES = 32;
-    /** Lets go of a reference, which must not be put off past a call or an allocation. */
+    /** Bounds the life of an object, and so must not move past a call or an allocation. */
     public static final int RELEASES = 64;
     /** Tied to its place in the block. */
     public static final int PINNED = 128;
@@ -115,7 +115,7 @@ public final class Effects {
             case CHECK_CAST -> THROWS | resolving(inst.className(), owner);
             case INSTANCE_OF -> resolving(inst.className(), owner);
             case MONITOR_ENTER, MONITOR_EXIT -> THROWS | READS | WRITES | ORDERS;
-            case RELEASE -> RELEASES;
+            case RELEASE, HOLD -> RELEASES;
             case CAUGHT, GOTO, IF, SWITCH, RETURN -> PINNED;
             case THROW -> PINNED | THROWS;
         };
@@ -150,13 +150,24 @@ public final class Effects {
     private static int instanceField(Inst inst, ClassUnit owner) {
         ClassUnit.Declaration field = owner.declarationOf(inst.member());
         if (field == null) {
-            boolean plain = owner.hierarchy().isVolatile(inst.member()) == Answer.NO;
-            return THROWS | LINKS | (plain ? NONE : ORDERS);
+            return THROWS | LINKS | ORDERS;
         }
         boolean safe = inst.operand(0).isNonNull()
                 && (field.access() & Access.STATIC) == 0
                 && (inst.op() == Op.GET_FIELD || (field.access() & Access.FINAL) == 0);
-        return (safe ? NONE : THROWS) | ((field.access() & Access.VOLATILE) == 0 ? NONE : ORDERS);
+        return (safe ? NONE : THROWS) | (isPlain(field, owner) ? NONE : ORDERS);
+    }
+
+    /**
+     * Is an access to this field of the class nothing but a read or a write? Persistence frameworks turn accesses into
+     * calls, to the fields of annotated classes and to those that other classes can reach.
+     */
+    public static boolean isPlain(ClassUnit.Declaration field, ClassUnit owner) {
+        int access = field.access();
+        boolean isConstant = (access & (Access.STATIC | Access.FINAL)) == (Access.STATIC | Access.FINAL);
+        boolean isHidden =
+                (access & (Access.PRIVATE | Access.FINAL)) != 0 && !field.annotated() && !owner.isAnnotated();
+        return (access & Access.VOLATILE) == 0 && (isConstant || isHidden);
     }
 
     /** Even its own static field can block or throw in an instance method, while or after the initializer fails. */
@@ -167,6 +178,6 @@ public final class Effects {
                 && (field.access() & (Access.STATIC | Access.VOLATILE)) == Access.STATIC
                 && (inst.op() == Op.GET_STATIC || (field.access() & Access.FINAL) == 0)
                 && isInitialized(owner.name(), function);
-        return plain ? NONE : ANYTHING;
+        return plain && field != null ? isPlain(field, owner) ? NONE : ORDERS : ANYTHING;
     }
 }

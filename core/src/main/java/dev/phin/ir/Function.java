@@ -23,6 +23,7 @@ public final class Function {
     private int blockLimit;
     private int valueLimit;
     private boolean hasMonitors;
+    private boolean hasDroppedHolds;
     private int inputSize;
     private @Nullable Function origin;
 
@@ -83,6 +84,22 @@ public final class Function {
 
     public void setInputSize(int inputSize) {
         this.inputSize = inputSize;
+    }
+
+    /** Removes each {@link Op#HOLD}, as a method may that is split so that it gets compiled. */
+    public void dropHolds() {
+        for (Block block : blocks()) {
+            for (Inst inst : block.insts()) {
+                if (inst.op() == Op.HOLD) {
+                    inst.remove();
+                    hasDroppedHolds = true;
+                }
+            }
+        }
+    }
+
+    public boolean hasDroppedHolds() {
+        return hasDroppedHolds;
     }
 
     /** For a helper that Phin added, the method of the input that it came from. */

@@ -24,6 +24,11 @@ public interface Hierarchy {
         return Answer.UNKNOWN;
     }
 
+    /** Does each value that verifies as this class pass a cast to it? The verifier takes any object for an interface. */
+    default boolean isSafeToCastTo(String name) {
+        return isInterface(name) == Answer.NO && isAccessible(name) == Answer.YES;
+    }
+
     /** Is it in {@code java.base}, and so never missing? */
     default boolean isPlatform(String name) {
         return name.startsWith("java/lang/");

@@ -114,6 +114,11 @@ public final class Inst extends Value implements User {
         return op == Op.RELEASE && payload != null;
     }
 
+    /** Is it a release of whatever a slot of the input held? */
+    public boolean releasesSlot() {
+        return op == Op.RELEASE && operand(0) instanceof Literal slot && slot.isInt();
+    }
+
     /** May the first two operands be exchanged? Not for floats: the order picks among NaNs. */
     public boolean isCommutative() {
         return (op == Op.ADD || op == Op.MUL || op == Op.AND || op == Op.OR || op == Op.XOR)
@@ -187,7 +192,9 @@ public final class Inst extends Value implements User {
     static void removeReleases(Value value) {
         for (Use use = value.firstUse; use != null; ) {
             Use following = use.next;
-            if (use.isRelease()) {
+            if (use.isRelease() && value instanceof Param phi && phi.variable() instanceof Variable home) {
+                use.set(Literal.of(home.slot())); // its arguments may still sit in slots
+            } else if (use.isRelease()) {
                 ((Inst) use.user()).remove();
             }
             use = following;

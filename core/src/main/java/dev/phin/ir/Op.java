@@ -56,8 +56,16 @@ public enum Op {
      * The input cleared or overwrote the last local that held this reference. From here on, or from its last use if
      * that comes later, no slot may keep it alive over a call or a loop. Emits nothing by itself. The payload is
      * {@link Constant.Null} if the input stored null, and then the release keeps a phi that nothing else uses.
+     *
+     * <p>With an int literal in place of a value: the input overwrote the slot of that number, and with it whichever
+     * object the paths to here had left there.
      */
     RELEASE,
+    /**
+     * Its operands stay reachable up to here, because locals of the input held them across the call before it. It is a
+     * use like any other, but emits nothing.
+     */
+    HOLD,
     /** The exception that was caught: the first instruction of a landing block, and of no other. */
     CAUGHT,
 

@@ -15,6 +15,7 @@ public abstract sealed class Value permits Param, Inst, Literal {
     private Type type;
     private @Nullable Variable variable;
     private boolean aliased;
+    private long homes;
     private @Nullable Value original;
 
     Value(Type type) {
@@ -50,7 +51,17 @@ public abstract sealed class Value permits Param, Inst, Literal {
     public final void nameLike(Value model) {
         variable = model.variable;
         aliased = model.aliased;
+        homes |= model.homes;
         original = model.original();
+    }
+
+    /** The slots that the input stored it to: a bit for each, modulo 64. */
+    public final long homes() {
+        return variable == null ? homes : homes | 1L << variable.slot();
+    }
+
+    public final void addHome(int slot) {
+        homes |= 1L << slot;
     }
 
     /** The value of the input that it stands for, by way of {@link #nameLike}, or else itself. */
@@ -130,6 +141,7 @@ public abstract sealed class Value permits Param, Inst, Literal {
         if (other == this) {
             return;
         }
+        other.homes |= homes();
         if (aliased && !(other instanceof Literal)) {
             other.aliased = true;
         } else if (isUsed()) {

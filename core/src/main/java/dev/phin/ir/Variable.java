@@ -22,6 +22,8 @@ public final class Variable {
     private final @Nullable String signature;
     private final boolean parameter;
     private int stores;
+    private int scopeStart = Integer.MAX_VALUE;
+    private int scopeEnd;
     private @Nullable History history;
     private @Nullable Object annotations;
 
@@ -52,6 +54,20 @@ public final class Variable {
 
     public boolean isParameter() {
         return parameter;
+    }
+
+    /** Where its scope starts, counted in instructions of the input. Without a scope, that is past its end. */
+    public int scopeStart() {
+        return scopeStart;
+    }
+
+    public int scopeEnd() {
+        return scopeEnd;
+    }
+
+    public void extendScope(int start, int end) {
+        scopeStart = Math.min(scopeStart, start);
+        scopeEnd = Math.max(scopeEnd, end);
     }
 
     /** How many instructions of the input assign it. */

@@ -40,7 +40,8 @@ final class Dce implements Pass {
         List<Inst> dead = new ArrayList<>(0);
         for (Block block : function.blocks()) {
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {
-                if (!live[inst.id()] && (inst.op() != Op.RELEASE || inst.operand(0) instanceof Literal)) {
+                if (!live[inst.id()]
+                        && (inst.op() != Op.RELEASE || (inst.operand(0) instanceof Literal && !inst.releasesSlot()))) {
                     bytes += inst.op() == Op.RELEASE ? 0 : Prices.withOperands(inst) + 1;
                     cut |= block.thrower() == inst;
                     dead.add(inst);

@@ -11,6 +11,7 @@ import dev.phin.ir.Edge;
 import dev.phin.ir.Effects;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
+import dev.phin.ir.Lifetimes;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Member;
 import dev.phin.ir.Op;
@@ -236,7 +237,7 @@ public final class Inline implements Pass {
         }
 
         private boolean copy(Inst inst, Block block) {
-            if (!Cloner.canCopy(inst) || dependsOnItsMethod(inst)) {
+            if (!Cloner.canCopy(inst) || dependsOnItsMethod(inst) || (inst.op().isCall() && holdsAnArgument())) {
                 return false;
             }
             Inst copy = cloner.copy(inst, block);
@@ -244,7 +245,7 @@ public final class Inline implements Pass {
                 return true;
             }
             copy.atLine(call.line()).setVariable(null);
-            for (int i = 0; inst.op() != Op.RELEASE && i < copy.operandCount(); i++) {
+            for (int i = 0; Edits.showsLine(inst) && i < copy.operandCount(); i++) {
                 Value operand = copy.operand(i);
                 boolean isStacked = !(operand instanceof Literal) && Costs.isStacked(inst.operand(i));
                 budget -= isStacked || isStackedArgument(operand) ? 0 : Costs.push(operand);
@@ -263,6 +264,16 @@ public final class Inline implements Pass {
                 throwers.add(copy);
             }
             return budget >= 0 && (forSize || throwers.isEmpty());
+        }
+
+        /** Might only the callee's parameter keep an object alive across the calls that it makes? */
+        private boolean holdsAnArgument() {
+            for (Value argument : call.operands()) {
+                if (Lifetimes.needsHold(argument)) {
+                    return true;
+                }
+            }
+            return false;
         }
 
         /** An argument that was computed for the call and has found its one user in the copy. */

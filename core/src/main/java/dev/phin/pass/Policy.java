@@ -1,5 +1,7 @@
 package dev.phin.pass;
 
+import dev.phin.stack.Prices;
+
 /**
  * What the user allows and wants.
  *
@@ -8,7 +10,7 @@ package dev.phin.pass;
  */
 public record Policy(boolean forSize, int splitLimit) {
     /** HotSpot compiles no method with more bytes of code. */
-    public static final int HOTSPOT_LIMIT = 8000;
+    public static final int HOTSPOT_LIMIT = Prices.LARGEST_COMPILED;
 
     /** A class file holds no method with more. */
     public static final int MAX_CODE = 65_535;

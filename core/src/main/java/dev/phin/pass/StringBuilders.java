@@ -22,12 +22,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shortens the use of {@code StringBuilder} and {@code StringBuffer}. Both are final, and {@code append} returns its
- * receiver. Changes that could alter a builder's capacity are made only where nothing can ask for that.
+ * Shortens the use of {@code StringBuilder} and {@code StringBuffer}. Both are final, and {@code append} returns the
+ * real receiver. Changes that could alter a builder's capacity are made only where nothing can ask for that.
  */
 final class StringBuilders implements Pass {
     /** The parts of a joined text may stay in the constant pool for other uses, so long ones are left apart. */
     private static final int MAX_JOINED = 48;
+
+    private static final int MAX_CHAIN = 16;
 
     @Override
     public String name() {
@@ -79,6 +81,7 @@ final class StringBuilders implements Pass {
             Value builder = builders.getOrDefault(receiver, receiver);
             if (unused != null
                     && builders.get(unused) == builder
+                    && isMadeHere(builder)
                     && unused.type().equals(receiver.type())
                     && startsStatement(inst)) {
                 inst.setOperand(0, unused);
@@ -90,6 +93,15 @@ final class StringBuilders implements Pass {
                 unused = inst.isUsed() ? unused : inst;
             }
         }
+    }
+
+    /** One from elsewhere may be a mock, whose {@code append} returns null. */
+    private static boolean isMadeHere(Value builder) {
+        Value source = builder;
+        for (int i = 0; i < MAX_CHAIN && source instanceof Inst call && isBuilderCall(call) && isAppend(call); i++) {
+            source = call.operand(0);
+        }
+        return source instanceof Inst made && made.op() == Op.INIT;
     }
 
     /** If something is pushed ahead of the call's receiver, a value left on the stack is out of reach. */

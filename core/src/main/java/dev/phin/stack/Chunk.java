@@ -40,6 +40,9 @@ final class Chunk {
 
     boolean isLanding;
 
+    /** The line of the pushes at its end; see {@link dev.phin.ir.Edge#line}. */
+    int tailLine = Inst.NO_LINE;
+
     /** Layout prefers the lower. */
     int rank;
 
@@ -68,6 +71,7 @@ final class Chunk {
                 fallsThrough ? from.rank + 1 : to.rank - 1,
                 link.isForward() ? to.depth - 1 : from.depth + 1);
         middle.setExits(new Link(middle, to, null, link.arguments));
+        middle.tailLine = link.line;
         middle.admit(link);
         return middle;
     }

@@ -20,28 +20,30 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a chunk of each trace. Edges pass over blocks that only jump, and a block that only returns is folded into the
- * jumps to it. All the branches that return the same thing share one chunk.
+ * jumps to it. All the branches that return the same thing, by default on the same line, share one chunk.
  */
 final class Chunker {
     private static final int MAX_HOPS = 8;
 
     private final Function function;
+    private final boolean linesMatter;
     private final @Nullable Chunk[] chunkOf;
     private final int[] rank;
     private final int[] depth;
     private final List<Chunk> chunks = new ArrayList<>();
     private final Map<Object, Chunk> returns = new HashMap<>();
 
-    private Chunker(Function function) {
+    private Chunker(Function function, boolean linesMatter) {
         this.function = function;
+        this.linesMatter = linesMatter;
         chunkOf = new Chunk[function.blockLimit()];
         rank = new int[chunkOf.length];
         depth = new int[chunkOf.length];
     }
 
     /** Returns the entry, from which links lead to the rest. */
-    static Chunk chunk(Function function) {
-        return new Chunker(function).build();
+    static Chunk chunk(Method method) {
+        return new Chunker(method.function, !method.forSize).build();
     }
 
     private Chunk build() {
@@ -103,6 +105,7 @@ final class Chunker {
         // HotSpot rejects a switch without cases if it is the last instruction.
         if (op == Op.GOTO || (op == Op.SWITCH && terminator.cases().size() == 0)) {
             Edge edge = skipJumps(block.edge(0));
+            chunk.tailLine = edge.line();
             if (onlyReturns(edge.target())) {
                 endInReturn(chunk, edge.target().terminator(), returned(edge));
             } else {
@@ -150,14 +153,18 @@ final class Chunker {
     private Link link(Chunk from, Edge edge) {
         Block target = edge.target();
         if (!onlyReturns(target) || returnsOwnSlot(edge)) {
-            return new Link(from, chunkAt(target), null, edge.arguments());
+            Link link = new Link(from, chunkAt(target), null, edge.arguments());
+            link.line = edge.line();
+            return link;
         }
         Value[] result = returned(edge);
-        Chunk shared = returns.get(key(result));
+        Object key = key(result, target.terminator().line(), edge.line());
+        Chunk shared = returns.get(key);
         if (shared == null) {
             shared = new Chunk(from.block, 0, Integer.MAX_VALUE - 1);
             endInReturn(shared, target.terminator(), result);
-            returns.put(key(result), shared);
+            shared.tailLine = edge.line();
+            returns.put(key, shared);
         }
         shared.rank = Math.max(shared.rank, rank[target.id()]);
         return new Link(from, shared, null, Link.NO_ARGUMENTS);
@@ -165,7 +172,9 @@ final class Chunker {
 
     /** A return at the end of other code can serve the branches too, if layout lets the code fall into it. */
     private void joinSharedReturn(Chunk chunk) {
-        Chunk shared = chunk.exit.kind == Step.Kind.RETURN ? returns.get(key(chunk.exitOperands)) : null;
+        Chunk shared = chunk.exit.kind == Step.Kind.RETURN
+                ? returns.get(key(chunk.exitOperands, chunk.exit.line, chunk.tailLine))
+                : null;
         if (shared != null) {
             chunk.exit.kind = Step.Kind.GOTO;
             chunk.exitOperands = Link.NO_ARGUMENTS;
@@ -190,8 +199,10 @@ final class Chunker {
                 && param.variable() == edge.argument(param.index()).variable();
     }
 
-    private static Object key(Value[] result) {
-        return result.length == 0 ? Type.VOID : result[0] instanceof Literal literal ? literal.constant() : result[0];
+    private Object key(Value[] result, int line, int tailLine) {
+        Object value =
+                result.length == 0 ? Type.VOID : result[0] instanceof Literal literal ? literal.constant() : result[0];
+        return linesMatter ? List.of(value, line, tailLine) : value;
     }
 
     private static Value[] returned(Edge edge) {

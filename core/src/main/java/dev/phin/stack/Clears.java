@@ -3,11 +3,11 @@ package dev.phin.stack;
 import dev.phin.ir.Constant;
 import dev.phin.ir.Op;
 import dev.phin.ir.Type;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +24,71 @@ final class Clears {
     private final Method method;
     private final BitSet[] liveIn;
     private final BitSet[] exposedIn;
-    private final BitSet[] dirtyIn;
-    private final @Nullable Object[][] holdersIn;
+
+    private final @Nullable Contents[] contentsIn;
+
+    /** For each release of a slot of the input, our slots that are dead and exposed after it. */
+    private final IdentityHashMap<Step, BitSet> clearable = new IdentityHashMap<>(4);
+
+    /** What the slots hold at some point, on all the paths to it. */
+    private static final class Contents {
+        final @Nullable Object[] holders;
+        final BitSet dirty;
+
+        /** HotSpot keeps what is in a slot only while every path has left a reference there. */
+        final BitSet references;
+
+        /** The {@link Local#homes} of any object that a slot may hold, and those that its contents have on all paths. */
+        final long[] someHomes;
+
+        final long[] commonHomes;
+
+        Contents(int slots) {
+            holders = new Object[slots];
+            dirty = new BitSet();
+            references = new BitSet();
+            someHomes = new long[slots];
+            commonHomes = new long[slots];
+        }
+
+        Contents(Contents other) {
+            holders = other.holders.clone();
+            dirty = (BitSet) other.dirty.clone();
+            references = (BitSet) other.references.clone();
+            someHomes = other.someHomes.clone();
+            commonHomes = other.commonHomes.clone();
+        }
+
+        void store(int slot, Local local, boolean isObject) {
+            for (int i = slot; i < slot + local.type.size(); i++) {
+                holders[i] = local;
+                dirty.set(i, local.isTransient && isObject);
+                references.set(i, !local.type.isPrimitive());
+                someHomes[i] = isObject ? local.homes : 0;
+                commonHomes[i] = local.homes;
+            }
+        }
+
+        /** Returns whether it changed. */
+        boolean merge(Contents other) {
+            int before = dirty.cardinality() - references.cardinality();
+            dirty.or(other.dirty);
+            references.and(other.references);
+            boolean changed = dirty.cardinality() - references.cardinality() != before;
+            for (int slot = references.nextSetBit(0); slot >= 0; slot = references.nextSetBit(slot + 1)) {
+                Object holder = other.holders[slot];
+                if (holder != null && !holder.equals(holders[slot]) && holders[slot] != SEVERAL) {
+                    holders[slot] = holders[slot] == null ? holder : SEVERAL;
+                    changed = true;
+                }
+                changed |= (other.someHomes[slot] & ~someHomes[slot]) != 0
+                        || (commonHomes[slot] & ~other.commonHomes[slot]) != 0;
+                someHomes[slot] |= other.someHomes[slot];
+                commonHomes[slot] &= other.commonHomes[slot];
+            }
+            return changed;
+        }
+    }
 
     /** The loads and releases after which their slot is dead and exposed. */
     private final Set<Step> chances = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -35,20 +98,24 @@ final class Clears {
         int count = method.chunks.size();
         liveIn = new BitSet[count];
         exposedIn = new BitSet[count];
-        dirtyIn = new BitSet[count];
-        holdersIn = new Object[count][];
+        contentsIn = new Contents[count];
         for (int i = 0; i < count; i++) {
             liveIn[i] = new BitSet();
             exposedIn[i] = new BitSet();
-            dirtyIn[i] = new BitSet();
         }
     }
 
     static void insert(Method method) {
+        long[] homes = new long[method.slots];
         for (Local local : method.locals) {
-            if (local.web != null && (local.hasRelease || local.isTransient)) {
-                new Clears(method).run();
-                return;
+            if (local.web != null && !local.type.isPrimitive()) {
+                int slot = local.slot();
+                boolean isMixed = homes[slot] != 0 && homes[slot] != local.homes;
+                homes[slot] = local.homes == 0 ? Long.MIN_VALUE : local.homes;
+                if (local.hasRelease || local.isTransient || isMixed || (method.releasesSlots && local.homes != 0)) {
+                    new Clears(method).run();
+                    return;
+                }
             }
         }
     }
@@ -62,12 +129,11 @@ final class Clears {
                 changed |= lookAhead(chunks.get(i));
             }
         }
-        @Nullable Object[] holders = new Object[method.slots];
+        Contents entry = new Contents(method.slots);
         for (Local parameter : method.parameters()) {
-            holders[parameter.slot()] = parameter;
-            dirtyIn[0].set(parameter.slot(), parameter.isTransient);
+            entry.store(parameter.slot(), parameter, true);
         }
-        holdersIn[0] = holders;
+        contentsIn[0] = entry;
         for (boolean changed = true; changed; ) {
             changed = false;
             for (Chunk chunk : chunks) {
@@ -102,6 +168,10 @@ final class Clears {
                 if (step.kind != Step.Kind.RELEASE) {
                     live.set(step.slot, step.slot + step.type.size());
                 }
+            } else if (step.kind == Step.Kind.RELEASE) {
+                BitSet slots = (BitSet) exposed.clone();
+                slots.andNot(live);
+                clearable.put(step, slots);
             } else if (step.kind == Step.Kind.INST && mayCollect(step.inst().op())) {
                 exposed.set(0, method.slots);
             }
@@ -124,72 +194,79 @@ final class Clears {
 
     /** Solves a chunk forward, and inserts the stores if asked to. Returns whether an earlier chunk is affected. */
     private boolean sweep(Chunk chunk, boolean inserting) {
-        @Nullable Object[] holders = holdersIn[chunk.index].clone();
-        BitSet dirty = (BitSet) dirtyIn[chunk.index].clone();
+        Contents now = new Contents(Objects.requireNonNull(contentsIn[chunk.index]));
+        BitSet dirty = now.dirty;
+        dirty.and(now.references);
         for (Local local : chunk.liveIn) {
-            holders[local.slot()] = local;
-            if (local.chunk == chunk) {
-                dirty.set(local.slot(), local.isTransient);
-            }
+            int slot = local.slot();
+            boolean wasDirty = dirty.get(slot) && local.chunk != chunk;
+            now.store(slot, local, true);
+            dirty.set(slot, local.chunk == chunk ? local.isTransient : wasDirty);
         }
         Step first = chunk.first();
-        for (int slot = dirty.nextSetBit(0); slot >= 0; slot = dirty.nextSetBit(slot + 1)) {
-            if (!liveIn[chunk.index].get(slot) && exposedIn[chunk.index].get(slot)) {
-                clear(slot, first, holders, dirty, inserting);
+        for (int slot = now.references.nextSetBit(0); slot >= 0; slot = now.references.nextSetBit(slot + 1)) {
+            // Where the paths hold the objects of different slots, the input may well have had none on some path.
+            if (now.someHomes[slot] != 0 && now.commonHomes[slot] == 0) {
+                dirty.set(slot);
+            }
+            if (dirty.get(slot) && !liveIn[chunk.index].get(slot) && exposedIn[chunk.index].get(slot)) {
+                clear(slot, first, now, inserting);
             }
         }
         boolean changed = false;
         for (Step step = first, next; step != chunk.head; step = next) {
             next = step.next;
             if (step.kind == Step.Kind.STORE) {
-                Arrays.fill(holders, step.slot, step.slot + step.pops, step.local);
-                dirty.set(step.slot, step.slot + step.pops, step.local().isTransient && !storesLiteral(step));
+                now.store(step.slot, step.local(), !storesLiteral(step));
+            } else if (step.kind == Step.Kind.RELEASE && step.local == null) {
+                releaseSlot(step, now, inserting);
             } else if (step.kind == Step.Kind.RELEASE
-                    && (holders[step.slot] == step.local || holders[step.slot] == SEVERAL)) {
+                    && now.references.get(step.slot)
+                    && (now.holders[step.slot] == step.local || now.holders[step.slot] == SEVERAL)) {
                 dirty.set(step.slot);
             }
             if (step.slot >= 0 && dirty.get(step.slot) && chances.contains(step)) {
-                clear(step.slot, next, holders, dirty, inserting);
+                clear(step.slot, next, now, inserting);
             }
             for (Link link : step.links) {
-                changed |= flow(link.to, holders, dirty) && link.to.index <= chunk.index;
+                changed |= flow(link.to, now) && link.to.index <= chunk.index;
             }
         }
         return changed;
+    }
+
+    private void releaseSlot(Step release, Contents now, boolean inserting) {
+        for (int slot = now.references.nextSetBit(0); slot >= 0; slot = now.references.nextSetBit(slot + 1)) {
+            if ((now.someHomes[slot] & 1L << release.amount) != 0) {
+                now.dirty.set(slot);
+                if (Objects.requireNonNull(clearable.get(release)).get(slot)) {
+                    clear(slot, release.next, now, inserting);
+                }
+            }
+        }
     }
 
     private static boolean storesLiteral(Step store) {
         return store.previous.kind == Step.Kind.PUSH;
     }
 
-    private void clear(int slot, Step place, @Nullable Object[] holders, BitSet dirty, boolean inserting) {
+    private void clear(int slot, Step place, Contents now, boolean inserting) {
         if (inserting) {
             Step.push(Constant.Null.NULL).before(place);
             Step store = new Step(Step.Kind.STORE, 1, 0).before(place);
             store.type = Type.NULL;
             store.slot = slot;
         }
-        holders[slot] = null;
-        dirty.clear(slot);
+        now.holders[slot] = null;
+        now.someHomes[slot] = 0;
+        now.dirty.clear(slot);
     }
 
-    private boolean flow(Chunk to, @Nullable Object[] holders, BitSet dirty) {
-        BitSet known = dirtyIn[to.index];
-        int before = known.cardinality();
-        known.or(dirty);
-        boolean changed = known.cardinality() != before;
-        @Nullable Object[] merged = holdersIn[to.index];
-        if (merged == null) {
-            holdersIn[to.index] = holders.clone();
-            return true;
+    private boolean flow(Chunk to, Contents now) {
+        Contents known = contentsIn[to.index];
+        if (known == null) {
+            contentsIn[to.index] = new Contents(now);
         }
-        for (int slot = 0; slot < merged.length; slot++) {
-            Object holder = holders[slot];
-            if (holder != null && !holder.equals(merged[slot]) && merged[slot] != SEVERAL) {
-                merged[slot] = merged[slot] == null ? holder : SEVERAL;
-                changed = true;
-            }
-        }
-        return changed;
+        return known == null || known.merge(now);
     }
 }

@@ -5,7 +5,9 @@ import dev.phin.ir.Literal;
 import dev.phin.ir.Type;
 import dev.phin.ir.Variable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Groups locals into webs, so that moves vanish. */
@@ -42,6 +44,24 @@ final class Coalescer {
             joinMoves(false);
             earlyStores.place(phis, false);
             earlyStores.settleHandlers(phis);
+        }
+        if (method.keepsNames()) {
+            joinNames();
+        }
+    }
+
+    /** A debugger looks for a variable in one slot. */
+    private void joinNames() {
+        Map<Variable, Local> first = new HashMap<>();
+        for (Local local : method.locals) {
+            Variable variable = local.variable;
+            if (local.web != null && variable != null && variable.name() != null && !variable.isParameter()) {
+                Local other = first.putIfAbsent(variable, local);
+                if (other != null
+                        && (local.type.isPrimitive() || !method.function.owner().isInferred())) {
+                    join(other.web(), local.web());
+                }
+            }
         }
     }
 

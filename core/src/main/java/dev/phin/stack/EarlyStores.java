@@ -202,6 +202,7 @@ final class EarlyStores {
         }
         copy.original = first.source != null ? first.source.original : first.literal;
         copy.isAliased = phi.isAliased;
+        copy.homes = phi.homes;
         method.locals.add(copy);
         phi.web().add(copy);
         first.push().before(step);

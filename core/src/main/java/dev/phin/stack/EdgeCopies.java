@@ -33,6 +33,7 @@ final class EdgeCopies {
                 key.add(move.key());
             }
             if (!key.isEmpty()) {
+                key.add(link.line);
                 Object group = target.stackParams.isEmpty() ? key : link;
                 alike.putIfAbsent(group, new ArrayList<>());
                 Objects.requireNonNull(alike.get(group)).add(link);

@@ -143,7 +143,7 @@ final class Frames {
             case SWAP -> Collections.swap(stack, size - 1, size - 2);
             case INST -> operate(step);
             case POP, BRANCH, SWITCH, RETURN -> pop(step.pops);
-            case INCREMENT, NOP, GOTO, START, RELEASE -> {}
+            case INCREMENT, NOP, GOTO, START, RELEASE, HOLD -> {}
         }
     }
 

@@ -13,6 +13,9 @@ final class Linearizer {
     private Linearizer() {}
 
     static List<Step> linearize(Method method) {
+        if (!method.forSize) {
+            LineTable.placeTailLines(method);
+        }
         if (method.chunks.size() > 1) {
             skipEmptyChunks(method.chunks);
             method.chunks = Layout.order(method.chunks.getFirst());
@@ -30,13 +33,39 @@ final class Linearizer {
             fallenInto = (fallenInto || chunk.isTarget)
                     && linearizer.append(chunk, i + 1 < chunks.size() ? chunks.get(i + 1) : null);
         }
+        if (method.function.origin() == null) {
+            linearizer.padMisleadingStart(method);
+        }
         return linearizer.steps;
+    }
+
+    /**
+     * A parameter's name has to cover the first instruction, and HotSpot stretches it over the second when it words a
+     * {@code NullPointerException}. So neither may load a value that has moved on to another variable.
+     */
+    private void padMisleadingStart(Method method) {
+        int padding = 0;
+        for (int i = Math.min(2, steps.size()) - 1; i >= 0; i--) {
+            Local local = steps.get(i).kind == Step.Kind.LOAD ? steps.get(i).local : null;
+            padding = local != null && local.isParameter && local.type.isReference() && local.hasMisleadingName()
+                    ? 2 - i
+                    : padding;
+        }
+        for (int i = 0; i < padding; i++) {
+            steps.addFirst(new Step(Step.Kind.NOP, 0, 0));
+        }
+        for (int i = 0; padding > 0 && i < steps.size(); i++) {
+            steps.get(i).index = i;
+        }
+        for (int i = 0; padding > 0 && i < method.chunks.size(); i++) {
+            method.chunks.get(i).index += padding;
+        }
     }
 
     private static void skipEmptyChunks(List<Chunk> chunks) {
         for (Chunk chunk : chunks) {
             for (Step step = chunk.first(); step != chunk.head; step = step.next) {
-                if (step.kind == Step.Kind.RELEASE) {
+                if (step.boundsLife()) {
                     step.remove();
                 }
             }
@@ -114,7 +143,7 @@ final class Linearizer {
     }
 
     private void add(Step step) {
-        if (step.kind != Step.Kind.RELEASE) {
+        if (!step.boundsLife()) {
             step.index = steps.size();
             steps.add(step);
             for (Link link : step.links) {

@@ -1,6 +1,7 @@
 package dev.phin.stack;
 
 import dev.phin.ir.Edge;
+import dev.phin.ir.Inst;
 import dev.phin.ir.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,9 @@ final class Link {
 
     /** One for each parameter of the target's block, or none. */
     Value[] arguments;
+
+    /** See {@link Edge#line}. */
+    int line = Inst.NO_LINE;
 
     /** What the arguments that go into slots ask for. */
     List<Move> moves = List.of();

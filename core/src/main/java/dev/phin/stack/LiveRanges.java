@@ -49,7 +49,7 @@ final class LiveRanges {
             do {
                 step.position = position;
                 position += 2;
-                if (step.kind == Step.Kind.LOAD) {
+                if (step.kind == Step.Kind.LOAD || step.kind == Step.Kind.HOLD) {
                     sites = addSite(sites, size, step.local(), chunk, step.position);
                     size += 3;
                 }

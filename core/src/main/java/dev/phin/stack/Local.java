@@ -42,6 +42,9 @@ final class Local {
     /** Must its slot forget it after its last use, because the input would not have kept it there? */
     boolean isTransient;
 
+    /** The slots of the input that may let go of it, as in {@link Value#homes}. */
+    long homes;
+
     /** Where {@link LiveRanges} lists its uses. */
     int lastSite;
 
@@ -57,6 +60,17 @@ final class Local {
         this.type = type;
         this.variable = variable;
         this.chunk = chunk;
+        boolean isKept = variable != null && variable.isParameter() && !variable.isReassigned();
+        homes = type.isPrimitive() || isKept
+                ? 0
+                : value != null ? value.homes() : variable != null ? 1L << variable.slot() : 0;
+    }
+
+    boolean hasMisleadingName() {
+        return isAliased
+                && variable != null
+                && variable.name() != null
+                && (!variable.isParameter() || variable.isReassigned());
     }
 
     boolean isPhi() {

@@ -22,6 +22,8 @@ final class Method {
     final List<Local> locals = new ArrayList<>();
 
     int slots;
+    boolean hasCalls;
+    boolean releasesSlots;
 
     Method(Function function, boolean forSize) {
         this.function = function;
@@ -52,6 +54,11 @@ final class Method {
     /** Debuggers and agents expect parameters to stay in their slots, and the verifier an uninitialized receiver. */
     boolean reserves(Local parameter) {
         return (!forSize && function.origin() == null) || parameter.type.isUninitialized();
+    }
+
+    /** Should a variable keep its slot throughout its scope? In a huge method, short slots matter more. */
+    boolean keepsNames() {
+        return !forSize && function.origin() == null && function.inputSize() <= Prices.LARGEST_COMPILED;
     }
 
     /** Tools that turn each return into a jump need the stack to hold nothing but the result. */

@@ -1,6 +1,7 @@
 package dev.phin.stack;
 
 import dev.phin.ir.Literal;
+import dev.phin.ir.Op;
 import dev.phin.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,6 +105,8 @@ final class Operands {
                 lowest = waiting;
             } else {
                 Step push = flow == null ? Step.push(((Literal) operands[i]).constant()) : Step.load(flow.local);
+                Waiting allocation = i == 1 && step.is(Op.INIT) && flow == flows[0] ? taken[0] : null;
+                start = allocation == null ? start : allocation.marker.next; // the dup follows its new at once
                 start = push.before(Objects.requireNonNull(start));
             }
         }

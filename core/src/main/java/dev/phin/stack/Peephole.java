@@ -68,7 +68,7 @@ final class Peephole {
 
     private static void duplicateStored(Step load) {
         Step store = load.previous;
-        while (store.kind == Step.Kind.RELEASE) {
+        while (store.boundsLife()) {
             store = store.previous;
         }
         if (store.kind == Step.Kind.STORE && store.local == load.local) {

@@ -14,6 +14,9 @@ public final class Prices {
     public static final int LOCAL = 1;
 
     public static final int EXCEPTION_ENTRY = 8;
+
+    /** HotSpot compiles no method with more bytes of code. */
+    public static final int LARGEST_COMPILED = 8000;
     /** A new method's header and attributes, without its name, descriptor and code. */
     public static final int METHOD = 42;
 
@@ -28,7 +31,7 @@ public final class Prices {
             case ADD, SUB, MUL, DIV, REM, NEG, SHL, SHR, USHR, AND, OR, XOR -> 1;
             case CONVERT, TO_BYTE, TO_CHAR, TO_SHORT, CMP, CMPL, CMPG -> 1;
             case ARRAY_LENGTH, ARRAY_LOAD, ARRAY_STORE, MONITOR_ENTER, MONITOR_EXIT, RETURN, THROW -> 1;
-            case RELEASE, CAUGHT -> 0;
+            case RELEASE, HOLD, CAUGHT -> 0;
             case LDC -> inst.type().size() == 2 ? 3 : 2;
             case NEW, INIT, CHECK_CAST, INSTANCE_OF, GET_FIELD, PUT_FIELD, GET_STATIC, PUT_STATIC -> 3;
             case INVOKE_VIRTUAL, INVOKE_SPECIAL, INVOKE_STATIC, GOTO, IF -> 3;
@@ -41,7 +44,7 @@ public final class Prices {
     /** The instruction with the pushes of those operands that are not computed just for it. */
     public static int withOperands(Inst inst) {
         int bytes = of(inst);
-        for (int i = 0; i < inst.operandCount() && inst.op() != Op.RELEASE; i++) {
+        for (int i = 0; i < inst.operandCount() && inst.op() != Op.RELEASE && inst.op() != Op.HOLD; i++) {
             Value operand = inst.operand(i);
             if (operand instanceof Literal literal) {
                 bytes += inst.op() == Op.IF && literal.isZero() ? 0 : of(literal.constant());

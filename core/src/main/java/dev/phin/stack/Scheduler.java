@@ -3,12 +3,12 @@ package dev.phin.stack;
 import dev.phin.ir.Block;
 import dev.phin.ir.Constant;
 import dev.phin.ir.Inst;
+import dev.phin.ir.Lifetimes;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
-import dev.phin.ir.Variable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -77,6 +77,10 @@ final class Scheduler {
                 }
                 continue;
             }
+            if (inst.op() == Op.HOLD) {
+                continue;
+            }
+            method.hasCalls |= inst.op().isCall();
             boolean arithmetic = inst.op().compareTo(Op.LDC) < 0;
             for (int i = 0; i < inst.operandCount(); i++) {
                 boolean isIndex = i == 1 && inst.op() == Op.ARRAY_LOAD;
@@ -151,8 +155,13 @@ final class Scheduler {
             time++;
             if (inst.op() == Op.CAUGHT) {
                 keep(inst, new Operands.Tree(null, time), chunk);
+            } else if (inst.op() == Op.HOLD) {
+                hold(inst, chunk);
             } else if (inst.op() != Op.RELEASE) {
                 emit(inst, chunk);
+            } else if (inst.releasesSlot()) {
+                new Step(Step.Kind.RELEASE, 0, 0).before(chunk.exit).amount = ((Literal) inst.operand(0)).asInt();
+                method.releasesSlots = true;
             } else if (canLetGo(inst.operand(0))) {
                 Local local = Objects.requireNonNull(flowOf(inst.operand(0))).local;
                 new Step(Step.Kind.RELEASE, 0, 0).of(local).before(chunk.exit);
@@ -168,10 +177,20 @@ final class Scheduler {
         }
     }
 
+    /** A value that the chunk goes on to use is still there, in its slot or on the stack. */
+    private void hold(Inst hold, Chunk chunk) {
+        for (int i = 0; i < hold.operandCount(); i++) {
+            Flow flow = canLetGo(hold.operand(i)) ? flowOf(hold.operand(i)) : null;
+            if (flow != null && (flow.lastChunk != chunk.index || flow.lastUse < time)) {
+                new Step(Step.Kind.HOLD, 0, 0).of(flow.local).before(chunk.exit);
+                flow.local.loads++;
+            }
+        }
+    }
+
     /** A pass may find that a released value is a parameter. If the input keeps that to the end, so does its slot. */
     private static boolean canLetGo(Value value) {
-        Variable variable = value.variable();
-        return !(value instanceof Literal) && (variable == null || !variable.isParameter() || variable.isReassigned());
+        return !(value instanceof Literal) && !Lifetimes.isKeptParameter(value);
     }
 
     private void receive(Chunk chunk) {

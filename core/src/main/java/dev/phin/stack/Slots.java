@@ -1,6 +1,7 @@
 package dev.phin.stack;
 
 import dev.phin.ir.Inst;
+import dev.phin.ir.Lifetimes;
 import dev.phin.ir.Type;
 import dev.phin.ir.Variable;
 import java.util.ArrayList;
@@ -27,6 +28,14 @@ final class Slots {
         final Ranges taken = new Ranges();
         boolean isReserved;
 
+        /** The scopes in the input of the named variables that it holds. */
+        final Ranges scopes = new Ranges();
+
+        /** The first position at which it holds a named value, and the last at which it holds any other. */
+        int namedFrom = Integer.MAX_VALUE;
+
+        int unnamedUntil;
+
         /** In a class without frames, the only kind of reference that it may ever hold. */
         @Nullable
         Object references;
@@ -51,6 +60,12 @@ final class Slots {
             if (method.reserves(parameter)) {
                 Type type = parameter.type;
                 web.reservedAs = type.isUninitialized() ? Type.reference(type.name()) : type;
+            }
+            boolean isKept = parameter.value != null
+                    && Lifetimes.isKeptParameter(parameter.value)
+                    && Lifetimes.isObservable(parameter.type);
+            if (isKept && method.hasCalls && method.function.origin() == null) {
+                web.ranges.add(0, Integer.MAX_VALUE);
             }
             method.slots += web.size();
         }
@@ -85,6 +100,9 @@ final class Slots {
             } else if (web.parameter == null && web.weight == 0) {
                 webs.add(web);
                 web.weight = 1;
+                if (method.keepsNames()) {
+                    noteScopes(web);
+                }
             }
         }
         weigh();
@@ -149,7 +167,7 @@ final class Slots {
     private boolean fits(Web web, int first) {
         for (int index = first; index < first + web.size() && index < slots.size(); index++) {
             Slot slot = slots.get(index);
-            if (slot.isReserved || slot.taken.overlaps(web.ranges)) {
+            if (slot.isReserved || slot.taken.overlaps(web.ranges) || hidesName(web, slot)) {
                 return false;
             }
             Object references = slot.references == null ? null : references(web);
@@ -158,6 +176,22 @@ final class Slots {
             }
         }
         return true;
+    }
+
+    /** Would one of them overwrite a variable that a debugger should still show? */
+    private static boolean hidesName(Web web, Slot slot) {
+        return web.scopes.count() == 0
+                ? web.ranges.to(web.ranges.count() - 1) > slot.namedFrom
+                : web.ranges.from(0) < slot.unnamedUntil || slot.scopes.overlaps(web.scopes);
+    }
+
+    private void noteScopes(Web web) {
+        for (Local member : web.members) {
+            Variable variable = member.variable;
+            if (variable != null && variable.scopeStart() < variable.scopeEnd()) {
+                web.scopes.add(variable.scopeStart(), variable.scopeEnd());
+            }
+        }
     }
 
     private void take(Web web, int first) {
@@ -169,6 +203,12 @@ final class Slots {
             Slot slot = slots.get(index);
             slot.taken.addAll(web.ranges);
             slot.isReserved = web.reservedAs != null;
+            if (web.scopes.count() > 0) {
+                slot.scopes.addAll(web.scopes);
+                slot.namedFrom = Math.min(slot.namedFrom, web.ranges.from(0));
+            } else if (web.parameter == null) {
+                slot.unnamedUntil = Math.max(slot.unnamedUntil, web.ranges.to(web.ranges.count() - 1));
+            }
             if (slot.references == null && method.function.owner().isInferred()) {
                 slot.references = references(web);
             }

@@ -78,7 +78,7 @@ public final class StackCode {
     }
 
     private static List<Step> instructions(Method method) {
-        Chunk entry = Chunker.chunk(method.function);
+        Chunk entry = Chunker.chunk(method);
         method.chunks = Layout.order(entry);
         boolean branches = method.chunks.size() > 1;
         if (branches && StackParams.choose(method)) {
@@ -121,6 +121,11 @@ public final class StackCode {
                 ? step.inst().constant()
                 : step.constant != null && Immediates.needsPool(step.constant) ? step.constant : null;
         return constant != null && constant.type().size() == 1 ? constant : null;
+    }
+
+    /** Are objects made in the one way that weavers understand? */
+    public boolean hasPlainAllocations() {
+        return Allocations.arePlain(steps);
     }
 
     public List<Step> steps() {

@@ -150,6 +150,7 @@ final class StackParams {
             for (Value argument : link.arguments) {
                 key.add(argument instanceof Literal literal ? literal.constant() : argument);
             }
+            key.add(link.line);
             Chunk pusher = pushers.get(key);
             if (pusher == null) {
                 pusher = Chunk.onLink(link);

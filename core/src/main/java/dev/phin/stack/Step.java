@@ -25,9 +25,12 @@ public final class Step {
         BRANCH,
         SWITCH,
         RETURN,
-        /** Marks a place. Like {@link #RELEASE}, it is gone from finished code. */
+        /** Marks a place. Like the next two, it is gone from finished code. */
         START,
-        RELEASE
+        /** Of a local, or without one of the input's slot {@link #amount}. */
+        RELEASE,
+        /** Counts as a load of its local. */
+        HOLD
     }
 
     static final Link[] NO_LINKS = {};
@@ -150,10 +153,14 @@ public final class Step {
     /** The next step that is code. */
     Step following() {
         Step step = next;
-        while (step.kind == Kind.RELEASE) {
+        while (step.boundsLife()) {
             step = step.next;
         }
         return step;
+    }
+
+    boolean boundsLife() {
+        return kind == Kind.RELEASE || kind == Kind.HOLD;
     }
 
     boolean loads(@Nullable Local source) {
@@ -185,7 +192,7 @@ public final class Step {
             case POP, DUP, SWAP, NOP, RETURN -> 1;
             case INST, SWITCH -> Prices.of(inst());
             case GOTO, BRANCH -> Prices.JUMP;
-            case START, RELEASE -> 0;
+            case START, RELEASE, HOLD -> 0;
         };
     }
 

@@ -6,6 +6,7 @@ import dev.phin.ir.Inst;
 import dev.phin.ir.Variable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +45,11 @@ final class VariableTable {
     /** By the index of a target: the locals that the jumps to it so far agree on. */
     private final @Nullable Local[][] arriving;
 
-    /** By slot: the last step that may store another value than it holds now, or -1. */
-    private final int[] lastForeignStore;
+    /** By slot: the steps that may store another value than it holds by then. */
+    private final BitSet[] foreignStores;
+
+    /** By step: for the target of a jump back, the last step from which that can be reached within the loop. */
+    private final int[] loopEnds;
 
     private boolean hasHistory;
 
@@ -60,8 +64,9 @@ final class VariableTable {
         held = new Local[method.slots];
         names = new Variable[method.slots];
         starts = new int[method.slots];
-        lastForeignStore = new int[method.slots];
-        arriving = new Local[method.chunks.size() > 1 ? steps.size() : 0][];
+        foreignStores = new BitSet[method.slots];
+        loopEnds = new int[steps.size()];
+        arriving = new Local[steps.size()][];
     }
 
     static List<StackCode.Scope> build(Method method, List<Step> steps) {
@@ -87,6 +92,7 @@ final class VariableTable {
             }
         }
         findForeignStores();
+        findLoopEnds();
         boolean fallsIn = true;
         for (Step step : steps) {
             if (step.index == 1) {
@@ -119,7 +125,9 @@ final class VariableTable {
 
     private void findForeignStores() {
         @Nullable Variable[] owners = names.clone();
-        Arrays.fill(lastForeignStore, -1);
+        for (int slot = 0; slot < foreignStores.length; slot++) {
+            foreignStores[slot] = new BitSet();
+        }
         for (Step step : steps) {
             if (step.kind != Step.Kind.STORE && step.kind != Step.Kind.INCREMENT) {
                 continue;
@@ -128,10 +136,31 @@ final class VariableTable {
             for (int slot = step.slot; slot < step.slot + step.type.size(); slot++) {
                 if (variable == null || owners[slot] != variable || variable.history() != null || slot > step.slot) {
                     owners[slot] = null;
-                    lastForeignStore[slot] = step.index;
+                    foreignStores[slot].set(step.index);
                 }
             }
         }
+    }
+
+    private void findLoopEnds() {
+        for (Step step : steps) {
+            for (Link link : step.links) {
+                if (link.to.index <= step.index) {
+                    loopEnds[link.to.index] = step.index;
+                }
+            }
+        }
+        // A loop that starts inside another and ends behind it extends that one.
+        for (int head = loopEnds.length - 1; head >= 0; head--) {
+            for (int inner = head + 1; inner <= loopEnds[head]; inner = Math.max(inner, loopEnds[inner]) + 1) {
+                loopEnds[head] = Math.max(loopEnds[head], loopEnds[inner]);
+            }
+        }
+    }
+
+    private boolean isOverwrittenInLoop(int slot, int head) {
+        int store = foreignStores[slot].nextSetBit(head);
+        return store >= 0 && store <= loopEnds[head];
     }
 
     /** The name under which a local may be shown, if any. */
@@ -140,8 +169,7 @@ final class VariableTable {
         if (local == null || variable == null || !isRecorded(variable)) {
             return null;
         }
-        boolean isConstantParameter = variable.isParameter() && !variable.isReassigned();
-        boolean misleads = local.isAliased && !isConstantParameter;
+        boolean misleads = local.isAliased && (!variable.isParameter() || variable.isReassigned());
         String descriptor = variable.descriptor();
         boolean isWide = descriptor.equals("J") || descriptor.equals("D");
         return misleads || (isWide && local.type.size() != 2) ? null : variable;
@@ -166,12 +194,11 @@ final class VariableTable {
         @Nullable Local[] agreed = arriving[first.index];
         boolean loops = chunk.isLoopHeader();
         for (int slot = 0; slot < held.length; slot++) {
-            Local local = held[slot];
+            Local local = fallsIn || agreed == null ? held[slot] : agreed[slot];
             boolean stays = local != null
                     && (agreed == null ? fallsIn : agree(agreed[slot], local))
-                    && (!loops || (lastForeignStore[slot] < first.index && loopsHaveOneEntry()));
-            // A name may go on, but no new entry is spent on a value that is dead.
-            held[slot] = stays && names[slot] != null ? local : null;
+                    && (!loops || (!isOverwrittenInLoop(slot, first.index) && loopsHaveOneEntry()));
+            held[slot] = stays ? local : null;
         }
         for (Local local : chunk.liveIn) {
             int slot = local.slot();
@@ -182,10 +209,7 @@ final class VariableTable {
         }
         for (int slot = 0; slot < held.length; slot++) {
             Variable name = nameOf(held[slot]);
-            // HotSpot takes a scope to include its end when it words a NullPointerException.
-            if (first.kind == Step.Kind.LOAD && first.slot == slot && name != names[slot] && first.index > 1) {
-                rename(slot, null, first.index - 1);
-            }
+
             rename(slot, name, first.index);
         }
         uncheckedFrom = first.index;
@@ -206,7 +230,7 @@ final class VariableTable {
             }
             if (local.original == null || !history.holds(name, local.original, step.line, isCall)) {
                 rename(slot, null, uncheckedFrom >= 0 && starts[slot] == uncheckedFrom ? uncheckedFrom : step.index);
-            } else if (names[slot] != name && step.position >= 0 && local.ranges.covers(step.position)) {
+            } else if (names[slot] != name) {
                 rename(slot, name, step.index);
             }
         }
@@ -272,7 +296,7 @@ final class VariableTable {
         Variable old = names[slot];
         if (old != name) {
             // Whatever happens to a parameter, its name has to cover the first instruction.
-            int end = Math.max(index, starts[slot] == 0 ? 1 : 0);
+            int end = Math.max(index - (isLoadedAt(index, slot) ? 1 : 0), starts[slot] == 0 ? 1 : 0);
             if (old != null && end > starts[slot]) {
                 scopes.add(new StackCode.Scope(old, slot, starts[slot], end));
             }
@@ -280,6 +304,11 @@ final class VariableTable {
             // A local that covered the first instruction would be taken for a parameter.
             starts[slot] = index == 0 && (old != null || name == null || !name.isParameter()) ? 1 : index;
         }
+    }
+
+    /** HotSpot takes a scope to include its end when it words a {@code NullPointerException}. */
+    private boolean isLoadedAt(int index, int slot) {
+        return index < steps.size() && steps.get(index).kind == Step.Kind.LOAD && steps.get(index).slot == slot;
     }
 
     /** Some frameworks count the entries from {@code this}, so it stays if any parameter does. */

@@ -10,6 +10,9 @@ final class Web {
     final List<Local> members = new ArrayList<>(2);
     final Ranges ranges = new Ranges();
 
+    /** The scopes of their variables in the input, where those matter. */
+    final Ranges scopes = new Ranges();
+
     /** The parameter of the method among them, which fixes the slot. */
     @Nullable
     Local parameter;

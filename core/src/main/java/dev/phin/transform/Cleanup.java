@@ -121,6 +121,7 @@ public final class Cleanup {
         List<Edge> incoming = block.predecessors();
         while (!incoming.isEmpty()) {
             Edge in = incoming.getLast();
+            in.setLine(in.line() == Inst.NO_LINE ? out.line() : in.line());
             in.redirect(out.target(), Cfg.argumentsAfter(in, out));
         }
         function.removeBlock(block);

@@ -62,7 +62,8 @@ public final class Cloner {
 
     /** Appends a copy of the instruction to a block and returns it, or returns null if there was no need for one. */
     public @Nullable Inst copy(Inst inst, Block into) {
-        if (fold(inst) || (inst.op() == Op.RELEASE && get(inst.operand(0)) instanceof Literal)) {
+        if (fold(inst)
+                || (inst.op() == Op.RELEASE && get(inst.operand(0)) instanceof Literal && !inst.releasesSlot())) {
             return null;
         }
         Inst copy = into.append(inst.copy(get(inst.operands())));

@@ -102,8 +102,8 @@ public final class Edits {
     }
 
     /**
-     * Could one instruction stand for both, given the same operands? If lines matter, those that can throw must have
-     * the same one.
+     * Could one instruction stand for both, given the same operands? If lines matter, they must have
+     * the same one: a debugger or a coverage tool would show a line that did not run.
      */
     public static boolean areMergeable(Inst a, Inst b, boolean linesMatter) {
         return a.op() == b.op()
@@ -118,7 +118,12 @@ public final class Edits {
                 && Objects.equals(a.payload(), b.payload())
                 && haveSameHandlers(a, b)
                 && (a.op() != Op.MONITOR_EXIT || !isLockedTwice(a.operand(0)))
-                && (!linesMatter || a.line() == b.line() || !(Effects.mayThrow(a) || Effects.mayThrow(b)));
+                && (!linesMatter || a.line() == b.line() || !showsLine(a));
+    }
+
+    /** Does it become code that is listed under its line? */
+    public static boolean showsLine(Inst inst) {
+        return inst.op() != Op.GOTO && inst.op() != Op.RELEASE && inst.op() != Op.HOLD;
     }
 
     /** HotSpot tells locks apart by the instruction that took them, so one exit cannot serve two of those. */

@@ -20,6 +20,7 @@ class EffectsTest {
             get_field Test.plain:I this            | false | true
             get_field Test.plain:I other           | true  | false
             get_field Test.shared:I this           | false | false
+            get_field Test.open:I this             | false | false
             get_field Test.inherited:I this        | true  | false
             get_field Test.global:I this           | true  | false
             put_field Test.plain:I this, 1         | false | false
@@ -32,6 +33,7 @@ class EffectsTest {
             check_cast Test other                  | true  | false
             new_array [I n                         | true  | false
             release other                          | false | false
+            hold other                             | false | false
             """)
     void tellsWhatMayThrowAndWhatMayGo(String text, boolean mayThrow, boolean removable) {
         Inst inst = first(text);
@@ -68,7 +70,8 @@ class EffectsTest {
 
     private static Inst first(String instructions) {
         ClassUnit unit = IrParser.parse("""
-                field plain:I
+                field private plain:I
+field open:I
                 field volatile shared:I
                 field final fixed:I
                 field static global:I

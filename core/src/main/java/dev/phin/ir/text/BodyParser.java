@@ -192,7 +192,7 @@ final class BodyParser {
         return switch (op) {
             case ADD, SUB, MUL, DIV, REM, NEG, SHL, SHR, USHR, AND, OR, XOR -> null;
             case CONVERT, TO_BYTE, TO_CHAR, TO_SHORT, CMP, CMPL, CMPG, ARRAY_LENGTH -> null;
-            case MONITOR_ENTER, MONITOR_EXIT, RELEASE, CAUGHT, GOTO, SWITCH, RETURN, THROW -> null;
+            case MONITOR_ENTER, MONITOR_EXIT, RELEASE, HOLD, CAUGHT, GOTO, SWITCH, RETURN, THROW -> null;
             case LDC -> terms.constant();
             case NEW, NEW_ARRAY, CHECK_CAST, INSTANCE_OF -> new Constant.ClassName(terms.className());
             case ARRAY_LOAD, ARRAY_STORE -> terms.oneOf(Element.values());

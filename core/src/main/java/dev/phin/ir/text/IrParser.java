@@ -86,6 +86,9 @@ public final class IrParser {
         int version = in.accept("version") ? in.integer("a class version", 0, 0xffff) : DEFAULT_VERSION;
         begin(name, superName, version, access);
         unit().interfaces().addAll(interfaces);
+        if (in.accept("annotated")) {
+            unit().markAnnotated();
+        }
     }
 
     private void begin(String name, String superName, int version, int access) {

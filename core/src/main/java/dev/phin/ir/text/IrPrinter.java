@@ -91,7 +91,7 @@ public final class IrPrinter {
             out.append(i == 0 ? " implements " : ", ")
                     .append(Syntax.className(unit.interfaces().get(i)));
         }
-        out.append(" version ").append(unit.version()).append('\n');
+        out.append(" version ").append(unit.version()).append(unit.isAnnotated() ? " annotated\n" : "\n");
         for (ClassUnit.Declaration field : unit.fields()) {
             if (wanted == null || wanted.contains(field)) {
                 out.append("field ").append(declaration(field, Syntax.FIELD_FLAGS));

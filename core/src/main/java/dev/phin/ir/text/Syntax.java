@@ -128,7 +128,7 @@ public final class Syntax {
                 Descriptors.result(inst.member().descriptor());
             case INVOKE_DYNAMIC -> Descriptors.result(inst.callSite().descriptor());
             case CAUGHT -> Type.THROWABLE;
-            case ARRAY_STORE, PUT_FIELD, PUT_STATIC, MONITOR_ENTER, MONITOR_EXIT, RELEASE -> Type.VOID;
+            case ARRAY_STORE, PUT_FIELD, PUT_STATIC, MONITOR_ENTER, MONITOR_EXIT, RELEASE, HOLD -> Type.VOID;
             case GOTO, IF, SWITCH, RETURN, THROW -> Type.VOID;
         };
     }

@@ -1,8 +1,8 @@
 package dev.phin.pass.gvn;
 
 import dev.phin.analysis.Range;
-import dev.phin.ir.Answer;
 import dev.phin.ir.Block;
+import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Demands;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Effects;
@@ -207,7 +207,8 @@ final class Redundancies {
         // A static access is a barrier for the initializer that it may run, but only the first time.
         boolean isPlain = !isBarrier
                 || ((op == Op.GET_STATIC || op == Op.PUT_STATIC)
-                        && function.owner().hierarchy().isVolatile(inst.member()) == Answer.NO);
+                        && function.owner().declarationOf(inst.member()) instanceof ClassUnit.Declaration field
+                        && Effects.isPlain(field, function.owner()));
         if (isPlain && (op == Op.GET_FIELD || op == Op.GET_STATIC || op == Op.ARRAY_LOAD)) {
             Memory seen = lastChange(inst);
             if (!forward(seen.store, inst) && !findRepeat(inst, seen)) {

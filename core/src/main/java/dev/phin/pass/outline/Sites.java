@@ -1,6 +1,7 @@
 package dev.phin.pass.outline;
 
 import dev.phin.analysis.Loops;
+import dev.phin.analysis.Reflection;
 import dev.phin.ir.Answer;
 import dev.phin.ir.Block;
 import dev.phin.ir.ClassUnit;
@@ -37,8 +38,10 @@ final class Sites {
             if (!throwing && loops != null && loops.depth(block) > 0) {
                 continue;
             }
+            boolean reflects = hasLookup(block);
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {
-                boolean movable = (self == null || isUsable(self))
+                boolean movable = !reflects
+                        && (self == null || isUsable(self))
                         && canShare(inst, isCold)
                         && block.thrower() != inst
                         && !extractor.isPinned(inst);
@@ -48,6 +51,16 @@ final class Sites {
                 }
             }
         }
+    }
+
+    /** The code that makes its arguments has to stay with it. */
+    private static boolean hasLookup(Block block) {
+        for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+            if (Reflection.isLookup(inst)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean isUsable(Value self) {

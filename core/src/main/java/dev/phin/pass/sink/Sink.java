@@ -5,7 +5,6 @@ import dev.phin.analysis.Loops;
 import dev.phin.ir.Block;
 import dev.phin.ir.Constant;
 import dev.phin.ir.Edge;
-import dev.phin.ir.Effects;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Member;
@@ -192,10 +191,9 @@ public final class Sink implements Pass {
             this.acrossLines = acrossLines;
         }
 
-        /** Mergeability is not transitive across lines, so the key holds the line only of what can throw. */
         private int line() {
             Inst inst = tail.row(row);
-            return acrossLines || !Effects.mayThrow(inst) ? Integer.MIN_VALUE : inst.line();
+            return acrossLines || !Edits.showsLine(inst) ? Integer.MIN_VALUE : inst.line();
         }
 
         @Override

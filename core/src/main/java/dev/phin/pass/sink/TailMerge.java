@@ -1,5 +1,6 @@
 package dev.phin.pass.sink;
 
+import dev.phin.analysis.Reflection;
 import dev.phin.analysis.Traces;
 import dev.phin.ir.Block;
 import dev.phin.ir.Demands;
@@ -97,12 +98,26 @@ final class TailMerge {
                 allocations.set(c);
                 continue;
             }
-            phis[c] = mustBeShared(column) ? null : Demands.merge(values, column.demand(), function.owner());
+            phis[c] = mustBeShared(column)
+                            || (column.user instanceof Inst
+                                    && column.value.type().isReference()
+                                    && hasLookup())
+                    ? null
+                    : Demands.merge(values, column.demand(), function.owner());
             if (phis[c] == null) {
                 return false;
             }
         }
         return true;
+    }
+
+    private boolean hasLookup() {
+        for (int row = 0; row < depth; row++) {
+            if (Reflection.isLookup(tails.getFirst().row(row))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A lock must pair, {@code iinc} takes only a constant, and a divisor may be what keeps a division from throwing. */
@@ -111,9 +126,10 @@ final class TailMerge {
             return column.value.type().isReference() && Edits.feedsMonitor(column.target());
         }
         Op op = user.op();
-        return column.index == 0
-                ? op == Op.MONITOR_EXIT || Costs.isDispatched(user)
-                : op == Op.DIV || op == Op.REM || isIncrement(user);
+        return op == Op.HOLD
+                || (column.index == 0
+                        ? op == Op.MONITOR_EXIT || Costs.isDispatched(user)
+                        : op == Op.DIV || op == Op.REM || isIncrement(user));
     }
 
     private static boolean isIncrement(Inst inst) {
@@ -160,6 +176,9 @@ final class TailMerge {
     private int savedPush(int c) {
         Column column = column(c);
         boolean isOperand = column.user instanceof Inst;
+        if (column.user instanceof Inst user && user.op() == Op.HOLD) {
+            return 0;
+        }
         if (column.definedBy < depth) {
             return isOperand && Costs.isStacked(column.value) ? 0 : Prices.LOCAL;
         }
@@ -242,6 +261,7 @@ final class TailMerge {
         Tail leader = chooseLeader();
         Inst top = leader.row(depth - 1);
         keepReleases(leader);
+        keepCommonLines(leader);
         Block before = top.block();
         Block shared = before.splitBefore(top);
         List<Edge> edges = new ArrayList<>(tails.size());
@@ -251,6 +271,17 @@ final class TailMerge {
         addPhis(leader, shared, edges);
         for (int c = allocations.nextSetBit(0); c >= 0; c = allocations.nextSetBit(c + 1)) {
             bringAlong(leader, c);
+        }
+    }
+
+    private void keepCommonLines(Tail leader) {
+        List<Edge> edges = leader.row(0).block().edges();
+        for (Tail tail : tails) {
+            for (int i = 0; i < edges.size(); i++) {
+                if (tail.row(0).block().edge(i).line() != edges.get(i).line()) {
+                    edges.get(i).setLine(Inst.NO_LINE);
+                }
+            }
         }
     }
 

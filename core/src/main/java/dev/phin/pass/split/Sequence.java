@@ -174,7 +174,7 @@ final class Sequence {
 
     /** With the loads of its operands and the store of its result. */
     static int bytesOf(Inst inst) {
-        if (inst.op() == Op.RELEASE) {
+        if (inst.op() == Op.RELEASE || inst.op() == Op.HOLD) {
             return 0;
         }
         int size = Prices.of(inst) + (inst.useCount() > 1 ? 2 : 0);

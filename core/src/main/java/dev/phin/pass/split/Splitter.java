@@ -55,6 +55,10 @@ final class Splitter {
         if (obstacle != null) {
             return 0;
         }
+        if (size > limit) {
+            function.dropHolds();
+            size = measure(function);
+        }
         int piece = Math.min(Chooser.PIECE, limit * 7 / 8);
         int worthwhile = Math.min(piece, Chooser.GROUP) / 6;
         int large = limit * 7 / 8;
@@ -71,6 +75,7 @@ final class Splitter {
             shrink(new Wish(Math.max(required(), cap), cap, LEAST_GAIN, Wish.Scope.ANY));
         }
         if (size <= limit && !function.isClassInitializer() && function.origin() == null && !policy.forSize()) {
+            function.dropHolds();
             shrink(new Wish(ROOMY_ROOT, piece, worthwhile, Wish.Scope.CHEAP));
         }
         extractor.finish();

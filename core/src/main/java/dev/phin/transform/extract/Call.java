@@ -44,7 +44,7 @@ final class Call {
         carriers = survey.carriers;
         start = boundary.region.start();
         gate = boundary.region.entries.getFirst().source();
-        line = Emitter.hasCallWithoutLine(boundary.region.blocks) ? Inst.NO_LINE : firstLine();
+        line = Emitter.hasCallWithoutLine(boundary.region.blocks) ? Inst.NO_LINE : firstLine(survey);
         for (Value input : boundary.inputs) {
             if (input.type().isReference()) {
                 noteReleases(input, survey);
@@ -93,9 +93,9 @@ final class Call {
                 code.store(input.getValue(), input.getKey());
             }
         }
-        Set<Value> letGo = new HashSet<>();
+        Set<Object> letGo = new HashSet<>();
         for (Inst release : boundary.releases) {
-            if (letGo.add(release.operand(0))) {
+            if (letGo.add(release.operand(0) instanceof Literal slot ? slot.constant() : release.operand(0))) {
                 code.release(release.operand(0), release.payload());
             }
         }
@@ -255,16 +255,17 @@ final class Call {
         }
     }
 
-    /** The line at which the region starts, or else its first line of any. */
-    private int firstLine() {
-        List<Block> blocks = new ArrayList<>(List.of(start.edge(0).target()));
-        blocks.addAll(boundary.region.blocks);
-        for (Block block : blocks) {
-            int first = Emitter.firstLine(block);
-            if (first != Inst.NO_LINE) {
-                return first;
+    /** A line that runs whenever the call does: that at which the region starts, or else the last on the way there. */
+    private int firstLine(Survey survey) {
+        int first = Emitter.firstLine(start.edge(0).target());
+        for (Block block = gate; first == Inst.NO_LINE && block != null; block = survey.dominators.parent(block)) {
+            for (Inst inst = block.last(); first == Inst.NO_LINE && inst != null; inst = inst.previous()) {
+                first = block.catches().isEmpty() || inst.op() != Op.GOTO ? inst.line() : first;
             }
         }
-        return Inst.NO_LINE;
+        for (int i = 0; first == Inst.NO_LINE && i < boundary.region.blocks.size(); i++) {
+            first = Emitter.firstLine(boundary.region.blocks.get(i));
+        }
+        return first;
     }
 }

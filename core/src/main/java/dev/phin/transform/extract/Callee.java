@@ -52,7 +52,9 @@ final class Callee {
             leave(boundary.exits.get(number), number);
         }
         for (Inst release : boundary.releases) {
-            if (!inside.containsKey(release.operand(0)) || inside.get(release.operand(0)) instanceof Literal) {
+            boolean isInside =
+                    inside.containsKey(release.operand(0)) && !(inside.get(release.operand(0)) instanceof Literal);
+            if (!isInside && !release.releasesSlot()) {
                 release.remove();
             }
         }
@@ -125,7 +127,7 @@ final class Callee {
                 handBack(exit, number, List.of(values), emitter(to, line));
                 values = new Value[0];
             } else {
-                shared = shared == null ? sharedExit(exit, number, line) : shared;
+                shared = shared == null ? sharedExit(exit, number, call.line) : shared;
                 to = shared;
             }
             if (endsBlock) {

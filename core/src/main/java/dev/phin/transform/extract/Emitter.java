@@ -87,7 +87,7 @@ final class Emitter {
     }
 
     void release(Value value, @Nullable Payload payload) {
-        if (!(value instanceof Literal)) {
+        if (!(value instanceof Literal literal) || literal.isInt()) {
             add(Op.RELEASE, Type.VOID, payload, value);
         }
     }

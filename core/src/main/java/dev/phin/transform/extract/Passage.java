@@ -98,7 +98,7 @@ final class Passage {
         return name == null
                 || (trusting && hierarchy.isAccessible(name) != Answer.NO)
                 || (name.equals(owner.name()) && !owner.isInterface())
-                || (hierarchy.isInterface(name) == Answer.NO && hierarchy.isAccessible(name) == Answer.YES);
+                || hierarchy.isSafeToCastTo(name);
     }
 
     /** Has this very class already proved the type, on every path? */

@@ -44,14 +44,17 @@ final class Pins {
         if (op == Op.INIT && inst.operand(0).type().kind() == Type.Kind.UNINITIALIZED_THIS) {
             return Obstacle.SUPER_CALL;
         }
-        return StackInspection.isDoneBy(inst) ? Obstacle.STACK_INSPECTION : null;
+        boolean mayMisname = Passage.isUnwritable(function) && StackInspection.logs(inst);
+        return !mayMisname && StackInspection.isDoneBy(inst) ? Obstacle.STACK_INSPECTION : null;
     }
 
     private boolean isFinal(Member field) {
         ClassUnit owner = function.owner();
         // In a constructor of any version, HotSpot orders the object's publication only after stores that it sees
-        // there.
-        return (function.isConstructor() || owner.version() >= FIRST_WITH_STRICT_FINALS)
+        // there. And it never takes a static final for a constant if another method than the initializer stores to it.
+        boolean initializes =
+                function.isConstructor() || (function.isClassInitializer() && !Passage.isUnwritable(function));
+        return (initializes || owner.version() >= FIRST_WITH_STRICT_FINALS)
                 && owner.hasFinalFieldNamed(field.name())
                 && owner.hierarchy().isSubtype(field.owner(), owner.name()) != Answer.NO;
     }

@@ -11,6 +11,7 @@ import static org.objectweb.asm.Opcodes.V1_8;
 
 import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
+import dev.phin.engine.Outcome;
 import java.util.HexFormat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,9 +52,8 @@ class InvalidTypeAnnotationsTest {
                 new Optimizer(Options.builder().selfCheck(true).build()).optimize(original);
 
         assertThat(run(result.bytes())).as(flaw).isEqualTo("text");
-        if (!result.report().problems().isEmpty()) {
-            assertThat(result.bytes()).as(flaw).isEqualTo(original);
-        }
+        assertThat(result.report().problems()).as(flaw).isEmpty();
+        assertThat(result.report().count(Outcome.REWRITTEN)).as(flaw).isOne();
     }
 
     private static Object run(byte[] bytes) throws ReflectiveOperationException {

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.CodeSizeEvaluator;
@@ -166,6 +167,47 @@ class MethodSplitterTest {
         });
 
         assertThat(sizes(bytes)).allMatch(size -> size <= 8000);
+    }
+
+    @Test
+    void aMethodThatGetsNoFramesIsAnError() {
+        assertThatThrownBy(() -> write(ClassWriter.COMPUTE_MAXS, MethodSplitterTest::mergeOfMissingClasses))
+                .isInstanceOf(UnsplittableException.class)
+                .hasMessageContainingAll("Generated.run(I)V", "lacks frames");
+    }
+
+    @Test
+    void aWriterThatComputesFramesGetsThatMethodWhole() {
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES) {
+            @Override
+            protected String getCommonSuperClass(String one, String other) {
+                return "Base";
+            }
+        };
+
+        mergeOfMissingClasses(new MethodSplitter(writer));
+
+        assertThat(sizes(writer.toByteArray())).singleElement().matches(size -> size > 8000);
+    }
+
+    private static void mergeOfMissingClasses(ClassVisitor out) {
+        out.visit(Opcodes.V17, Opcodes.ACC_PUBLIC, "Generated", null, "java/lang/Object", null);
+        MethodVisitor code = out.visitMethod(Opcodes.ACC_STATIC, "run", "(I)V", null, null);
+        Label join = new Label();
+        code.visitFieldInsn(Opcodes.GETSTATIC, "Left", "one", "LLeft;");
+        code.visitVarInsn(Opcodes.ILOAD, 0);
+        code.visitJumpInsn(Opcodes.IFEQ, join);
+        code.visitFieldInsn(Opcodes.GETFIELD, "Left", "other", "LRight;");
+        code.visitLabel(join);
+        code.visitInsn(Opcodes.DUP);
+        code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, "Base", "first", "()V", false);
+        code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, "Root", "second", "()V", false);
+        for (int i = 0; i < 3000; i++) {
+            code.visitIincInsn(0, 1);
+        }
+        code.visitInsn(Opcodes.RETURN);
+        code.visitMaxs(0, 0);
+        out.visitEnd();
     }
 
     /** Fills final fields with arrays. */
