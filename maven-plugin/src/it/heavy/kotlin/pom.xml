@@ -30,7 +30,7 @@
         <artifactId>kotlin-maven-plugin</artifactId>
         <version>2.5.0</version>
         <configuration>
-          <jvmTarget>17</jvmTarget>
+          <jvmTarget>25</jvmTarget>
         </configuration>
         <executions>
           <execution>
