@@ -7,34 +7,19 @@
     <relativePath>../../parent</relativePath>
   </parent>
   <artifactId>signed</artifactId>
+  <properties>
+    <optimize.phase>package</optimize.phase>
+  </properties>
   <build>
     <sourceDirectory>@project.basedir@/src/it/parent/java</sourceDirectory>
     <plugins>
-      <plugin>
-        <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.2.0</version>
-        <executions>
-          <execution>
-            <id>create-key</id>
-            <phase>initialize</phase>
-            <goals>
-              <goal>run</goal>
-            </goals>
-            <configuration>
-              <target>
-                <delete file="keys.p12"/>
-                <genkey alias="key" keystore="keys.p12" storepass="secret" keyalg="EC" dname="CN=example"/>
-              </target>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <groupId>dev.phin</groupId>
         <artifactId>phin-maven-plugin</artifactId>
         <version>@project.version@</version>
         <executions>
           <execution>
+            <phase>${optimize.phase}</phase>
             <goals>
               <goal>optimize</goal>
             </goals>

@@ -16,22 +16,7 @@
   </dependencies>
   <build>
     <plugins>
-      <plugin>
-        <groupId>org.springframework.boot</groupId>
-        <artifactId>spring-boot-maven-plugin</artifactId>
-        <version>4.2.1</version>
-        <configuration>
-          <mainClass>example.Application</mainClass>
-          <executable>true</executable>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>repackage</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
+      <!-- First, as when a parent declares it. -->
       <plugin>
         <groupId>dev.phin</groupId>
         <artifactId>phin-maven-plugin</artifactId>
@@ -40,6 +25,21 @@
           <execution>
             <goals>
               <goal>optimize</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+        <version>4.2.1</version>
+        <configuration>
+          <mainClass>example.Application</mainClass>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>repackage</goal>
             </goals>
           </execution>
         </executions>

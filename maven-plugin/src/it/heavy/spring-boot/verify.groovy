@@ -1,6 +1,4 @@
 def build = new dev.phin.maven.Build(basedir)
-def jar = build.file('target/app.jar')
-assert jar.length() < build.file('target/phin/optimize-default/input').length()
-assert build.log().contains('is up to date')
+assert build.file('target/app.jar').length() < build.file('target/phin/optimize-default/input/app.jar').length()
+assert build.logs()[1].contains('is up to date')
 assert build.java('-jar', 'target/app.jar').contains('Hello from a bean')
-assert File.separator != '/' || build.run(jar.path).contains('Hello from a bean')

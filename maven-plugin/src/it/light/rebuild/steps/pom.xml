@@ -42,6 +42,8 @@
             <configuration>
               <target>
                 <copy file="target/app.jar" tofile="results/${step}.jar" overwrite="true"/>
+                <copy file="target/maven-archiver/pom.properties" tofile="results/${step}.properties" quiet="true"
+                    failonerror="false"/>
               </target>
             </configuration>
           </execution>

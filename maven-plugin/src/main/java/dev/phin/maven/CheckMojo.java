@@ -49,7 +49,7 @@ public final class CheckMojo extends PhinMojo {
         } else {
             getLog().info(input + " has not changed since it was checked, with this result:");
         }
-        play(transcript);
+        transcript.play(getLog(), report == null ? null : report.toPath());
     }
 
     private Transcript transcribe(CheckReport result) throws IOException {

@@ -7,6 +7,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipFile;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** Tells whether files and directories have changed. */
@@ -34,6 +35,18 @@ final class Fingerprints {
             }
         }
         return ofText(digests.toString());
+    }
+
+    /** The names and checksums of the files in an archive, apart from those that signing adds or changes. */
+    static List<String> ofSignedEntries(Path archive) throws IOException {
+        try (ZipFile zip = new ZipFile(archive.toFile())) {
+            return zip.stream()
+                    .filter(entry -> !entry.isDirectory())
+                    .filter(entry -> !entry.getName().matches("(?i)META-INF/[^/]*\\.(MF|SF|RSA|DSA|EC)"))
+                    .map(entry -> entry.getName() + " " + entry.getCrc())
+                    .sorted()
+                    .toList();
+        }
     }
 
     static String ofText(String text) {

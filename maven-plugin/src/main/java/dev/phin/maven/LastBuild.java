@@ -2,6 +2,7 @@ package dev.phin.maven;
 
 import static dev.phin.maven.Fingerprints.same;
 
+import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Container;
 import dev.phin.archive.Content;
 import dev.phin.archive.Entry;
@@ -29,18 +30,37 @@ final class LastBuild {
     private final Path output;
     private final Path transcript;
 
-    LastBuild(Path folder) {
+    LastBuild(Path folder, Path source) {
         this.folder = folder;
-        input = folder.resolve("input");
+        // Tests may run on this copy, and a jar's name can be that of its module.
+        input = folder.resolve("input").resolve(source.getFileName());
         output = folder.resolve("output");
         transcript = folder.resolve("transcript");
     }
 
+    Path input() {
+        return input;
+    }
+
     /** What the last build said, if optimizing the source under this key would give its output again. */
     @Nullable
-    Transcript transcriptFor(Path source, String key) throws IOException {
+    Transcript transcriptFor(Path source, String key, boolean isSignedOutput) throws IOException {
         Transcript last = isComplete() ? Transcript.load(transcript, key) : null;
-        return last != null && (same(source, output) || same(source, input)) ? last : null;
+        return last != null && (isSignedOutput || same(source, output) || same(source, input)) ? last : null;
+    }
+
+    /** Whether the file is the last output with a signature added. */
+    boolean isSignedOutput(Path file) throws IOException {
+        if (!isComplete() || !Files.isRegularFile(file) || same(file, output) || same(file, input)) {
+            return false;
+        }
+        return isSigned(file) && Fingerprints.ofSignedEntries(file).equals(Fingerprints.ofSignedEntries(output));
+    }
+
+    private static boolean isSigned(Path archive) throws IOException {
+        try (Input opened = new Input(archive)) {
+            return Signatures.isSigned(opened.root());
+        }
     }
 
     private boolean isComplete() {
@@ -83,13 +103,15 @@ final class LastBuild {
     }
 
     /** Puts the last input back wherever the target holds the last output. */
-    void undo(Path target) throws IOException {
+    void undo(Path target, boolean mayUnsign) throws IOException {
         if (!isComplete() || same(target, input)) {
             return;
         }
         try (Staging staging = new Staging()) {
             if (Files.isRegularFile(target) && !same(target, output)) {
-                undoInArchive(staging, target);
+                undoInArchive(staging, target, mayUnsign);
+            } else if (Files.isRegularFile(target) && isSigned(input) && !isSigned(output)) {
+                undoUnsigned(staging, target);
             } else {
                 for (Path name : Fingerprints.files(output)) {
                     Path file = target.resolve(name);
@@ -112,8 +134,17 @@ final class LastBuild {
         staging.schedule(staged, to, null);
     }
 
+    /** A signature that was stripped stays off: had this build signed the archive, it would not be the output. */
+    private void undoUnsigned(Staging staging, Path archive) throws IOException {
+        try (Input before = new Input(input)) {
+            Path staged = staging.pathIn(folder);
+            before.root().write(staged, Signatures::strip, false);
+            staging.schedule(staged, archive, null);
+        }
+    }
+
     /** For an output that another plugin has since shaded again or signed. */
-    private void undoInArchive(Staging staging, Path archive) throws IOException {
+    private void undoInArchive(Staging staging, Path archive, boolean mayUnsign) throws IOException {
         try (Input now = new Input(archive);
                 Input before = new Input(input);
                 Input after = new Input(output)) {
@@ -121,6 +152,13 @@ final class LastBuild {
             Undo undo = new Undo(staging, now.root(), before.root(), after.root());
             now.root().write(staged, undo, false);
             if (undo.found) {
+                if (undo.unsigned && !mayUnsign) {
+                    throw new ArchiveException(
+                            archive,
+                            "was signed after an earlier build optimized it, and cannot change without losing the"
+                                    + " signature; run mvn clean, and put Phin before the plugin that signs it, or set"
+                                    + " phin.stripSignatures");
+                }
                 staging.schedule(staged, archive, null);
             }
         }
@@ -132,12 +170,14 @@ final class LastBuild {
         private final Map<String, Entry> after;
         private final boolean signedSince;
         boolean found;
+        boolean unsigned;
 
         Undo(Staging staging, Container now, Container before, Container after) {
             this.staging = staging;
             this.before = byName(before);
             this.after = byName(after);
             signedSince = Signatures.isSigned(now) && !Signatures.isSigned(after);
+            unsigned = signedSince;
         }
 
         @Override
@@ -162,6 +202,7 @@ final class LastBuild {
                 Path file = staging.pathIn(folder);
                 Undo inner = new Undo(staging, nested, nestedBefore, nestedAfter);
                 nested.write(file, inner, false);
+                unsigned |= inner.found && inner.unsigned;
                 return inner.found ? entry.pack(file) : null;
             }
             if (entry.className() == null || !Arrays.equals(entry.read(), optimized.read())) {

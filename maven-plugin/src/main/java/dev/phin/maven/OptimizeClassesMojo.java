@@ -18,10 +18,11 @@ public final class OptimizeClassesMojo extends RewritingMojo {
     @Override
     void run() throws IOException, MojoFailureException {
         Path classes = Path.of(project.getBuild().getOutputDirectory());
-        if (Files.isDirectory(classes)) {
-            optimize(classes, classes);
-        } else {
+        if (!Files.isDirectory(classes)) {
             getLog().info("Skipping, because there are no classes");
+            return;
         }
+        LastBuild last = new LastBuild(stateFolder(), classes);
+        optimize(classes, classes, last, stripSignatures, report);
     }
 }

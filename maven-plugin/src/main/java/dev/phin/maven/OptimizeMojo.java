@@ -4,8 +4,11 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import javax.inject.Inject;
 import org.apache.maven.artifact.Artifact;
+import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
@@ -15,7 +18,10 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
 import org.apache.maven.project.MavenProjectHelper;
 import org.jspecify.annotations.Nullable;
 
-/** Optimizes the project's jar, war or ear. Put it after shade or repackage, and before anything that signs. */
+/**
+ * Optimizes the project's jar, war or ear, and the other archives that are packaged from its classes. It waits for
+ * shade and repackage. Put it before anything that signs.
+ */
 @Mojo(
         name = "optimize",
         defaultPhase = LifecyclePhase.PACKAGE,
@@ -23,8 +29,6 @@ import org.jspecify.annotations.Nullable;
         threadSafe = true)
 @SuppressWarnings("NullAway.Init")
 public final class OptimizeMojo extends RewritingMojo {
-    private static final String SHADE = "org.apache.maven.plugins:maven-shade-plugin";
-
     /**
      * Leaves the main artifact alone, and attaches its optimized form with this classifier. If an artifact with this
      * classifier is attached already, that one is optimized instead.
@@ -38,27 +42,100 @@ public final class OptimizeMojo extends RewritingMojo {
 
     @Override
     void run() throws IOException, MojoExecutionException, MojoFailureException {
+        Plan plan = plan();
+        // A parent POM's plugins come first, so the order of the POM is often not the one that its author wants.
+        List<Step> repacks = plan.later().stream().filter(Step::repacks).toList();
+        if (repacks.isEmpty()) {
+            optimizeAll(plan, plan.later());
+            return;
+        }
+        Step last = repacks.getLast();
+        getLog().info("Waiting for " + last.plugin() + ':' + last.goal());
+        List<Step> later =
+                plan.later().subList(plan.later().indexOf(last), plan.later().size());
+        listen((event, step) -> {
+            if (hasSucceeded(event) && step.isSameAs(last)) {
+                optimizeAll(plan, later);
+            }
+        });
+    }
+
+    private boolean hasSucceeded(ExecutionEvent event) {
+        return event.getType() == ExecutionEvent.Type.MojoSucceeded && project.equals(event.getProject());
+    }
+
+    private void optimizeAll(Plan plan, List<Step> later)
+            throws IOException, MojoExecutionException, MojoFailureException {
+        boolean mayUnsign = stripSignatures || later.stream().anyMatch(Step::signs);
+        File file = project.getArtifact().getFile();
+        Path main = file != null && file.isFile() ? file.toPath() : null;
         Path attached = attached(classifier);
-        File main = project.getArtifact().getFile();
+        boolean copied = false;
         if (attached != null) {
-            optimize(attached, attached);
-        } else if (main == null || !main.isFile()) {
-            if (!skip) {
+            optimize(attached, attached, stateFolder(), mayUnsign, report);
+        } else if (classifier == null || classifier.isBlank()) {
+            copied = optimizeInPlace(main, mayUnsign);
+        } else if (main != null) {
+            attach(main, classifier, mayUnsign);
+        }
+        if (main == null && attached == null && !copied && !skip) {
+            if (plan.earlier().stream().noneMatch(step -> "package".equals(step.phase()))) {
                 throw new MojoExecutionException("The project's artifact is not built yet; run mvn package");
             }
-        } else if (classifier == null || classifier.isBlank()) {
-            optimize(main.toPath(), main.toPath());
-        } else {
-            attach(main.toPath(), classifier);
+            getLog().info("Skipping, because the project made no archive");
         }
-        if (project.getPlugin(SHADE) != null) {
-            // The jar plugin keeps a jar that is newer than its contents, and the next build would shade the shaded
-            // jar. If this file is missing, it writes it anew, and with it the jar.
+        if (writes() && (copied || plan.all().stream().anyMatch(step -> step.shades() || step.assembles()))) {
+            // The jar plugin keeps a jar that is newer than its contents, and the next build would pack Phin's output.
+            // If this file is missing, it writes it anew, and with it the jar.
             Files.deleteIfExists(Path.of(project.getBuild().getDirectory(), "maven-archiver", "pom.properties"));
         }
     }
 
-    private void attach(Path main, String classifier) throws IOException, MojoFailureException {
+    /** Says whether there were archives besides the main one. */
+    private boolean optimizeInPlace(@Nullable Path main, boolean mayUnsign) throws IOException, MojoFailureException {
+        List<Path> others = packages().unseen();
+        others.remove(main);
+        if (writes()) {
+            List<Path> archives = new ArrayList<>(packages().leftovers());
+            archives.addAll(others);
+            if (main != null) {
+                archives.add(main);
+            }
+            packages().requireNoBundleOf(archives);
+        }
+        if (main != null) {
+            optimize(main, main, stateFolder(), mayUnsign, report);
+        }
+        optimizeOthers(others, "", mayUnsign);
+        // Phin cannot wait for an assembly, which may be a distribution that must hold the optimized jar.
+        listen((event, step) -> {
+            if (!step.assembles() || !project.equals(event.getProject())) {
+                return;
+            }
+            if (hasSucceeded(event)) {
+                List<Path> made = packages().unseen();
+                if (writes()) {
+                    packages().requireNoBundleOf(made);
+                }
+                optimizeOthers(made, "-assembled", mayUnsign);
+            } else {
+                // What has changed since, by being signed for example, is not the assembly's work.
+                for (Path archive : packages().unseen()) {
+                    packages().markSeen(archive);
+                }
+            }
+        });
+        return !others.isEmpty();
+    }
+
+    private void optimizeOthers(List<Path> archives, String stage, boolean mayUnsign)
+            throws IOException, MojoFailureException {
+        for (Path archive : archives) {
+            optimize(archive, archive, Path.of(stateFolder() + stage + '-' + archive.getFileName()), mayUnsign, null);
+        }
+    }
+
+    private void attach(Path main, String classifier, boolean mayUnsign) throws IOException, MojoFailureException {
         Artifact artifact = project.getArtifact();
         String name = project.getBuild().getFinalName()
                 + '-'
@@ -66,10 +143,27 @@ public final class OptimizeMojo extends RewritingMojo {
                 + '.'
                 + artifact.getArtifactHandler().getExtension();
         Path target = Path.of(project.getBuild().getDirectory(), name);
-        if (optimize(main, target)) {
+        optimize(main, target, stateFolder(), mayUnsign, report);
+        if (writes()) {
             projectHelper.attachArtifact(project, artifact.getType(), classifier, target.toFile());
         } else {
             Files.deleteIfExists(target);
         }
+    }
+
+    private void optimize(Path source, Path target, Path state, boolean mayUnsign, @Nullable File reportFile)
+            throws IOException, MojoFailureException {
+        if (writes()) {
+            packages().requireNoSignatureOf(target);
+        }
+        LastBuild last = new LastBuild(state, source);
+        optimize(source, target, last, mayUnsign, reportFile);
+        if (Files.exists(target)) {
+            packages().markSeen(target);
+        }
+    }
+
+    private Packages packages() {
+        return new Packages(project, session.getStartTime().toInstant());
     }
 }

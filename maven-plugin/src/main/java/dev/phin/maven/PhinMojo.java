@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -18,8 +19,11 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import javax.inject.Inject;
 import org.apache.commons.lang3.EnumUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.maven.artifact.Artifact;
+import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.lifecycle.LifecycleExecutionException;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoExecutionException;
@@ -97,8 +101,32 @@ abstract class PhinMojo extends AbstractMojo {
             getLog().info("Skipping a project with pom packaging");
             return;
         }
+        perform(this::run);
+    }
+
+    private interface Work {
+        void run() throws IOException, MojoExecutionException, MojoFailureException;
+    }
+
+    interface Listener {
+        void on(ExecutionEvent event, Step step) throws IOException, MojoExecutionException, MojoFailureException;
+    }
+
+    /** Calls the listener whenever a later step of the build starts or ends. Its failures are this goal's. */
+    final void listen(Listener listener) {
+        BuildEvents.listen(session.getRequest(), event -> {
+            try {
+                perform(() -> listener.on(event, Step.of(event.getMojoExecution(), event.getSession())));
+            } catch (MojoExecutionException | MojoFailureException e) {
+                // Unwrapped, since Maven takes any unchecked exception for a fault of its own.
+                throw ExceptionUtils.asRuntimeException(new LifecycleExecutionException(execution, project, e));
+            }
+        });
+    }
+
+    private static void perform(Work work) throws MojoExecutionException, MojoFailureException {
         try {
-            run();
+            work.run();
         } catch (SignedInputException e) {
             throw new MojoExecutionException(
                     e.getMessage() + "; put Phin before the plugin that signs it, or set phin.stripSignatures", e);
@@ -116,7 +144,8 @@ abstract class PhinMojo extends AbstractMojo {
     final Options.Builder options() {
         Preset chosen = EnumUtils.getEnum(Preset.class, preset.toUpperCase(Locale.ROOT));
         if (chosen == null) {
-            throw new IllegalArgumentException("there is no preset named " + preset + "; there are: default, size");
+            throw new IllegalArgumentException("there is no preset named " + preset + "; there are "
+                    + Arrays.toString(Preset.values()).toLowerCase(Locale.ROOT));
         }
         if (report != null && report.getName().matches("(?i).*\\.html?")) {
             throw new IllegalArgumentException(report + ": the plugin writes JSON; the command line writes pages");
@@ -194,9 +223,5 @@ abstract class PhinMojo extends AbstractMojo {
         List<Object> values = List.of(
                 preset, passes, disable, includes, excludes, splitLimit, verbose, report != null, List.of(ownValues));
         return Fingerprints.ofText(values + "\n" + Fingerprints.ofStamps(files));
-    }
-
-    final void play(Transcript transcript) throws IOException, MojoFailureException {
-        transcript.play(getLog(), report == null ? null : report.toPath());
     }
 }

@@ -6,12 +6,18 @@ import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
 import dev.phin.api.Report;
 import dev.phin.api.Summary;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import javax.inject.Inject;
+import org.apache.maven.lifecycle.LifecycleExecutor;
+import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
 
 /** A goal that optimizes, and that does not repeat work whose input and settings have not changed. */
+@SuppressWarnings("NullAway.Init")
 abstract class RewritingMojo extends PhinMojo {
     /** Verifies the IR after each pass, writes each method anew even if it is no smaller, and fails on any error. */
     @Parameter(property = "phin.selfCheck", defaultValue = "false")
@@ -25,13 +31,29 @@ abstract class RewritingMojo extends PhinMojo {
     @Parameter(property = "phin.dryRun", defaultValue = "false")
     boolean dryRun;
 
-    /** Makes the target the optimized form of the source, and says whether it did. The two may be the same. */
-    final boolean optimize(Path source, Path target) throws IOException, MojoFailureException {
-        LastBuild last = new LastBuild(stateFolder());
+    @Inject
+    LifecycleExecutor lifecycle;
+
+    final Plan plan() throws MojoExecutionException {
+        return Plan.around(execution, session, lifecycle);
+    }
+
+    /** Whether the goal is to change anything, beyond undoing what it did in an earlier build. */
+    final boolean writes() {
+        return !skip && !dryRun;
+    }
+
+    /**
+     * Makes the target the optimized form of the source, if the goal {@link #writes}. The two may be the same.
+     *
+     * @param mayUnsign whether a signature that was put on the last build's output may be removed
+     */
+    final void optimize(Path source, Path target, LastBuild last, boolean mayUnsign, @Nullable File reportFile)
+            throws IOException, MojoFailureException {
         if (skip) {
-            last.undo(source);
+            last.undo(source, mayUnsign);
             getLog().info("Skipping, because phin.skip is set");
-            return false;
+            return;
         }
         Options options = options()
                 .selfCheck(selfCheck)
@@ -39,23 +61,24 @@ abstract class RewritingMojo extends PhinMojo {
                 .dryRun(dryRun)
                 .build();
         String key = key(options, source, target, selfCheck, stripSignatures, dryRun);
-        Transcript transcript = last.transcriptFor(source, key);
+        boolean keepsSignature = !mayUnsign && last.isSignedOutput(target);
+        Transcript transcript = last.transcriptFor(source, key, keepsSignature && source.equals(target));
         if (transcript == null) {
             ColdJvm.tune();
             Optimizer optimizer = new Optimizer(options);
-            last.undo(source);
+            last.undo(source, mayUnsign);
             transcript = transcribe(optimizer.optimize(source, last.begin()).withOutput(target));
             if (!dryRun) {
                 last.record(source, key, transcript);
+                last.redo(target);
             }
         } else {
             getLog().info(target + " is up to date; the build that made it said:");
+            if (!dryRun && !keepsSignature) {
+                last.redo(target);
+            }
         }
-        if (!dryRun) {
-            last.redo(target);
-        }
-        play(transcript);
-        return !dryRun;
+        transcript.play(getLog(), reportFile == null ? null : reportFile.toPath());
     }
 
     private Transcript transcribe(Report result) throws IOException {

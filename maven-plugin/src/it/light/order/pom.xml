@@ -1,0 +1,37 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>example</groupId>
+    <artifactId>parent</artifactId>
+    <version>1</version>
+    <relativePath>../../parent</relativePath>
+  </parent>
+  <artifactId>order</artifactId>
+  <packaging>pom</packaging>
+  <modules>
+    <module>shaded</module>
+    <module>renamed</module>
+    <module>assembled</module>
+    <module>empty</module>
+  </modules>
+  <properties>
+    <optimize.phase>package</optimize.phase>
+  </properties>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>dev.phin</groupId>
+        <artifactId>phin-maven-plugin</artifactId>
+        <version>@project.version@</version>
+        <executions>
+          <execution>
+            <phase>${optimize.phase}</phase>
+            <goals>
+              <goal>optimize</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
