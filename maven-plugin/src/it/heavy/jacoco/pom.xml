@@ -7,6 +7,15 @@
     <relativePath>../../parent</relativePath>
   </parent>
   <artifactId>jacoco</artifactId>
+  <packaging>pom</packaging>
+  <modules>
+    <module>library</module>
+    <module>app</module>
+  </modules>
+  <properties>
+    <goal>optimize</goal>
+    <library.unmeasured>false</library.unmeasured>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -16,33 +25,15 @@
     </dependency>
   </dependencies>
   <build>
-    <sourceDirectory>@project.basedir@/src/it/parent/java</sourceDirectory>
-    <testSourceDirectory>@project.basedir@/src/it/parent/tests</testSourceDirectory>
     <plugins>
       <plugin>
         <groupId>dev.phin</groupId>
         <artifactId>phin-maven-plugin</artifactId>
         <version>@project.version@</version>
-        <configuration>
-          <splitLimit>100</splitLimit>
-        </configuration>
         <executions>
           <execution>
             <goals>
-              <goal>optimize-classes</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>org.jacoco</groupId>
-        <artifactId>jacoco-maven-plugin</artifactId>
-        <version>0.8.16</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>prepare-agent</goal>
-              <goal>report</goal>
+              <goal>${goal}</goal>
             </goals>
           </execution>
         </executions>

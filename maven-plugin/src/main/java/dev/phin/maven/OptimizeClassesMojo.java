@@ -24,5 +24,12 @@ public final class OptimizeClassesMojo extends RewritingMojo {
         }
         LastBuild last = new LastBuild(stateFolder(), classes);
         optimize(classes, classes, last, stripSignatures, report);
+        if (writes() && !Fingerprints.same(classes, last.input())) {
+            Coverage coverage = new Coverage(project, last.input(), classes, getLog());
+            if (Coverage.hasAgent(project)) {
+                throw coverage.conflict();
+            }
+            listen(coverage::refuseJacoco);
+        }
     }
 }

@@ -161,6 +161,9 @@ public final class OptimizeMojo extends RewritingMojo {
         if (Files.exists(target)) {
             packages().markSeen(target);
         }
+        if (writes()) {
+            listen(new Coverage(project, last.input(), target, getLog())::protectFigures);
+        }
     }
 
     private Packages packages() {
