@@ -101,6 +101,7 @@
                 <goal>verify</goal>
               </goals>
               <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
+              <parallelThreads>2</parallelThreads>
               <addTestClassPath>true</addTestClassPath>
               <preBuildHookScript>setup</preBuildHookScript>
               <postBuildHookScript>verify</postBuildHookScript>
