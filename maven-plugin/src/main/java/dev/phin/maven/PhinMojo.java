@@ -41,7 +41,10 @@ abstract class PhinMojo extends AbstractMojo {
     @Parameter(property = "phin.skip", defaultValue = "false")
     boolean skip;
 
-    /** <code>default</code>, or <code>size</code> to give up exact lines and the names of locals for fewer bytes. */
+    /**
+     * <code>default</code>; <code>size</code> to give up exact lines and the names of locals for fewer bytes; or
+     * <code>split</code> to change only the methods over the split limit.
+     */
     @Parameter(property = "phin.preset", defaultValue = "default")
     String preset;
 
