@@ -62,7 +62,9 @@ final class Candidate {
         return true;
     }
 
-    void keep(Outcome why, String reason) {
+    boolean hasHandlers() { return !method.tryCatchBlocks.isEmpty(); }
+
+void keep(Outcome why, String reason) {
         outcome = why;
         detail = reason;
         function = null;

@@ -50,14 +50,15 @@ final class ClassRewrite {
     /** Each helper's place among the methods of the class. */
     private final IdentityHashMap<Backend.Lowered, Integer> added = new IdentityHashMap<>(2);
 
-    private final boolean skipsTrivial;
+    /** Are trivial methods skipped, and those with handlers, which decompilers know only in a compiler's shape? */
+private final boolean isSparing;
     private long room;
 
     /** Reads and checks the class. Throws if it is not fit to be changed. */
     ClassRewrite(byte[] input, Settings settings, ClassIndex index) {
         this.input = input;
         this.settings = settings;
-        skipsTrivial = !settings.forSize()
+        isSparing = !settings.forSize()
                 && !settings.selfCheck()
                 && settings.pipeline().isBuiltIn();
         room = BASE_ROOM + input.length;
@@ -125,10 +126,8 @@ final class ClassRewrite {
     }
 
     private boolean isSkipped(Candidate candidate) {
-        return candidate.isTrivial
-                && skipsTrivial
-                && candidate.sizeBefore <= settings.splitLimit()
-                && !mayInline(candidate.method);
+        return isSparing && candidate.sizeBefore <= settings.splitLimit()
+&& (candidate.hasHandlers() || (candidate.isTrivial && !mayInline(candidate.method)));
     }
 
     private boolean mayInline(MethodNode method) {
@@ -147,7 +146,7 @@ final class ClassRewrite {
     /** A method that is skipped may still be inlined, or looked at. */
     private boolean isNeeded(Candidate candidate) {
         return !isSkipped(candidate)
-                || Inline.isCallee(candidate.method.access)
+                || (Inline.isCallee(candidate.method.access) && !candidate.hasHandlers())
                 || !settings.observer().equals(Observer.NONE);
     }
 

@@ -1,5 +1,6 @@
 package dev.phin.ir;
 
+import org.jspecify.annotations.Nullable;
 import java.util.Set;
 
 /**
@@ -162,7 +163,8 @@ public final class Effects {
      * Is an access to this field of the class nothing but a read or a write? Persistence frameworks turn accesses into
      * calls, to the fields of annotated classes and to those that other classes can reach.
      */
-    public static boolean isPlain(ClassUnit.Declaration field, ClassUnit owner) {
+    public static boolean isPlain(ClassUnit.@Nullable Declaration field, ClassUnit owner) {
+if (field == null) { return false; }
         int access = field.access();
         boolean isConstant = (access & (Access.STATIC | Access.FINAL)) == (Access.STATIC | Access.FINAL);
         boolean isHidden =
@@ -178,6 +180,6 @@ public final class Effects {
                 && (field.access() & (Access.STATIC | Access.VOLATILE)) == Access.STATIC
                 && (inst.op() == Op.GET_STATIC || (field.access() & Access.FINAL) == 0)
                 && isInitialized(owner.name(), function);
-        return plain && field != null ? isPlain(field, owner) ? NONE : ORDERS : ANYTHING;
+        return !plain ? ANYTHING : isPlain(field, owner) ? NONE : ORDERS;
     }
 }

@@ -192,7 +192,8 @@ public final class Inst extends Value implements User {
     static void removeReleases(Value value) {
         for (Use use = value.firstUse; use != null; ) {
             Use following = use.next;
-            if (use.isRelease() && value instanceof Param phi && phi.variable() instanceof Variable home) {
+            Variable home = value instanceof Param ? value.variable() : null;
+if (use.isRelease() && home != null) {
                 use.set(Literal.of(home.slot())); // its arguments may still sit in slots
             } else if (use.isRelease()) {
                 ((Inst) use.user()).remove();

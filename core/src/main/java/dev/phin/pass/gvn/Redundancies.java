@@ -207,8 +207,7 @@ final class Redundancies {
         // A static access is a barrier for the initializer that it may run, but only the first time.
         boolean isPlain = !isBarrier
                 || ((op == Op.GET_STATIC || op == Op.PUT_STATIC)
-                        && function.owner().declarationOf(inst.member()) instanceof ClassUnit.Declaration field
-                        && Effects.isPlain(field, function.owner()));
+                        && Effects.isPlain(function.owner().declarationOf(inst.member()), function.owner()));
         if (isPlain && (op == Op.GET_FIELD || op == Op.GET_STATIC || op == Op.ARRAY_LOAD)) {
             Memory seen = lastChange(inst);
             if (!forward(seen.store, inst) && !findRepeat(inst, seen)) {

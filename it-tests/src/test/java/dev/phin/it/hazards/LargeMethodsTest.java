@@ -1,5 +1,7 @@
 package dev.phin.it.hazards;
 
+import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.phin.api.Preset;
@@ -36,6 +38,21 @@ class LargeMethodsTest {
     }
 
     @Test
+void onlyTheLoopOfAnInitializerMoves() throws IOException {
+String constants = IntStream.range(0, 400).mapToObj(i -> "C%d(\"%<d\", %<d, %<dL << 40)".formatted(i)).collect(joining(","));
+Snippet output = Snippet.compile(folder, 8, """
+        public enum Main {
+            %s;
+            Main(String text, int id, long mask) {}
+            static final java.util.Map<Integer, Main> BY_ID = new java.util.HashMap<>();
+            static { for (Main each : values()) BY_ID.put(each.ordinal(), each); }
+        }
+        """.formatted(constants)).optimize(Preset.DEFAULT);
+
+assertThat(output.type("Main").methods).filteredOn(Classes::isHelper).hasSize(1);
+}
+
+@Test
     void newerClassesOfTheJdkStayOptional() throws IOException {
         Snippet original = Snippet.compileFor8(
                 folder, """
