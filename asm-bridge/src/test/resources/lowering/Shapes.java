@@ -45,35 +45,6 @@ class Shapes {
     }
     //> aload_0 getfield iconst_0 aload_0 iload_1 newarray dup_x1 putfield iconst_0 iconst_1 invokestatic return
 
-    void cheapArmIsPushedFirst(String text) {
-        count = text == null ? 0 : text.length();
-    }
-    //> aload_0 iconst_0 aload_1 ifnull pop aload_1 invokevirtual putfield return
-
-    static void bothArmsShareTheStore(boolean flag, List<Object> out) {
-        Object item;
-        if (flag) {
-            item = out.toString();
-        } else {
-            item = out.getClass();
-        }
-        out.add(item);
-        out.add(item);
-    }
-    //> aload_1 iload_0 ifeq dup invokevirtual goto dup invokevirtual astore_2 aload_2 invokeinterface pop aload_1
-    //> aload_2 invokeinterface pop return
-
-    static void defaultIsStoredAheadOfTheTest(int key, List<Object> out) {
-        int mode = 0;
-        if (key > 3) {
-            mode = key;
-        }
-        out.remove(mode);
-        out.remove(mode);
-    }
-    //> aload_1 iload_0 dup iconst_3 if_icmpgt pop iconst_0 istore_2 iload_2 invokeinterface pop aload_1 iload_2
-    //> invokeinterface pop return
-
     static boolean equalReturnsOfOneLineAreShared(String a, String b) {
         if (a == null) { return false; } if (b == null) { return false; }
         return a.equals(b);

@@ -62,9 +62,17 @@ final class Candidate {
         return true;
     }
 
-    boolean hasHandlers() { return !method.tryCatchBlocks.isEmpty(); }
+    /** Has it a handler or a switch? Decompilers and coverage tools know those only in the shape that compilers give them. */
+    boolean isIntricate() {
+        for (AbstractInsnNode insn = method.instructions.getFirst(); insn != null; insn = insn.getNext()) {
+            if (insn.getOpcode() == Opcodes.TABLESWITCH || insn.getOpcode() == Opcodes.LOOKUPSWITCH) {
+                return true;
+            }
+        }
+        return !method.tryCatchBlocks.isEmpty();
+    }
 
-void keep(Outcome why, String reason) {
+    void keep(Outcome why, String reason) {
         outcome = why;
         detail = reason;
         function = null;

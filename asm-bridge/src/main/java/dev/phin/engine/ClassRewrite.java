@@ -50,8 +50,9 @@ final class ClassRewrite {
     /** Each helper's place among the methods of the class. */
     private final IdentityHashMap<Backend.Lowered, Integer> added = new IdentityHashMap<>(2);
 
-    /** Are trivial methods skipped, and those with handlers, which decompilers know only in a compiler's shape? */
-private final boolean isSparing;
+    /** Are trivial and intricate methods under the limit left as they are? */
+    private final boolean isSparing;
+
     private long room;
 
     /** Reads and checks the class. Throws if it is not fit to be changed. */
@@ -126,8 +127,9 @@ private final boolean isSparing;
     }
 
     private boolean isSkipped(Candidate candidate) {
-        return isSparing && candidate.sizeBefore <= settings.splitLimit()
-&& (candidate.hasHandlers() || (candidate.isTrivial && !mayInline(candidate.method)));
+        return isSparing
+                && candidate.sizeBefore <= settings.splitLimit()
+                && (candidate.isTrivial ? !mayInline(candidate.method) : candidate.isIntricate());
     }
 
     private boolean mayInline(MethodNode method) {
@@ -146,7 +148,7 @@ private final boolean isSparing;
     /** A method that is skipped may still be inlined, or looked at. */
     private boolean isNeeded(Candidate candidate) {
         return !isSkipped(candidate)
-                || (Inline.isCallee(candidate.method.access) && !candidate.hasHandlers())
+                || (Inline.isCallee(candidate.method.access) && !candidate.isIntricate())
                 || !settings.observer().equals(Observer.NONE);
     }
 

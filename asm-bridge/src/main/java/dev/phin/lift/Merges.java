@@ -70,23 +70,20 @@ final class Merges {
         BitSet stored = span.isLoopHeader ? spans.storedInLoop(span, PARAMETER_COST * frame.slots) : null;
         for (int cell = 0; cell < frame.top; cell++) {
             Value value = frame.cells[cell];
-            if (value == null || !varies(span, cell, value, frame.slots)) {
+            Type type = declared[cell];
+            // No frame has dropped it, so the interpreter keeps what is there.
+            boolean isOnlyHeld =
+                    value != null && type == null && isInferred && cell < frame.slots && holdsObjects(span, cell);
+            if (value == null
+                    || !(isOnlyHeld ? mayChange(span, cell, value) : varies(span, cell, value, frame.slots))) {
                 continue;
             }
-            Type type = declared[cell];
+            // A handler is also entered from code that cannot throw, so the input's verifier may not merge its slots.
+            if (isOnlyHeld && !span.isLoopHeader && !span.isLanding) {
+                type = commonType(span, cell, value.type());
+            }
             boolean stays =
                     stored != null && cell < frame.slots && !stored.get(cell) && passesThrough(span, cell, value);
-            if (type == null && isInferred && cell < frame.slots && holdsObjects(span, cell)) {
-                // No frame has dropped it, so the interpreter keeps what is there.
-                BitSet written = span.isLoopHeader ? spans.storedInLoop(span, code.count) : null;
-                if (written != null
-                        && !written.get(cell)
-                        && !differs(span, cell, value)
-                        && (cell == 0 || !written.get(cell - 1))) {
-                    continue;
-                }
-                type = span.isLoopHeader ? null : Type.OBJECT;
-            }
             if (type == null) {
                 frame.cells[cell] = holdsReferences(span, cell) ? Frame.ANY_OBJECT : null;
             } else if (!stays && !type.isUninitialized()) { // those come from the same instruction on every path
@@ -110,6 +107,12 @@ final class Merges {
 
     private boolean varies(Span span, int cell, Value first, int slots) {
         return (span.isLoopHeader && (cell >= slots || variables.isWrittenTwice(cell))) || differs(span, cell, first);
+    }
+
+    /** Like {@link #varies}, for a slot that is never read again, so that nothing shows that every path has set it. */
+    private boolean mayChange(Span span, int slot, Value first) {
+        BitSet stored = span.isLoopHeader ? spans.storedInLoop(span, code.count) : new BitSet();
+        return stored == null || stored.get(slot) || (slot > 0 && stored.get(slot - 1)) || differs(span, slot, first);
     }
 
     /** Can a loop that never stores to the slot do without a parameter, which may give a value another type or name? */
@@ -137,6 +140,15 @@ final class Merges {
             }
         }
         return true;
+    }
+
+    private static Type commonType(Span span, int cell, Type first) {
+        for (Span.Arrival arrival : span.arrivals) {
+            if (!Objects.requireNonNull(arrival.frame().get(cell)).type().equals(first)) {
+                return Type.OBJECT;
+            }
+        }
+        return first;
     }
 
     /** Has each path left a known reference there, and some path one whose death could be noticed? */

@@ -20,7 +20,7 @@ final class Annotations {
 
     /** What a method's code offers as targets. It collects the places of the offsets, and of each start with a length. */
     @SuppressWarnings("ArrayRecordComponent")
-record Targets(boolean[] boundaries, int handlers, int slots, Ints offsets, Ints ranges) {
+    record Targets(boolean[] boundaries, int handlers, int slots, Ints offsets, Ints ranges) {
         private boolean isBoundary(int offset) {
             return offset < boundaries.length && boundaries[offset];
         }

@@ -37,8 +37,12 @@ final class Fixtures {
     }
 
     static ClassResult optimize(byte[] bytes, boolean selfCheck, Pass... passes) {
+        return optimize(bytes, selfCheck, false, passes);
+    }
+
+    static ClassResult optimize(byte[] bytes, boolean selfCheck, boolean forSize, Pass... passes) {
         Settings settings = new Settings(
-                new Pipeline(List.of(passes)), false, Policy.HOTSPOT_LIMIT, selfCheck, (owner, name, type) -> true);
+                new Pipeline(List.of(passes)), forSize, Policy.HOTSPOT_LIMIT, selfCheck, (owner, name, type) -> true);
         return new ClassOptimizer(settings, new ClassIndex(name -> List.of(), name -> List.of())).optimize(bytes);
     }
 

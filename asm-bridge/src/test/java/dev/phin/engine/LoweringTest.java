@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.phin.pass.Passes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -30,8 +31,12 @@ class LoweringTest {
 
     @TestFactory
     Stream<DynamicTest> shapes(@TempDir Path folder) throws IOException {
+        return Stream.concat(shapes(folder, "Shapes", false), shapes(folder, "SizeShapes", true));
+    }
+
+    private Stream<DynamicTest> shapes(Path folder, String name, boolean forSize) throws IOException {
         String source;
-        try (InputStream in = getClass().getResourceAsStream("/lowering/Shapes.java")) {
+        try (InputStream in = getClass().getResourceAsStream("/lowering/" + name + ".java")) {
             source = new String(in.readAllBytes(), UTF_8);
         }
         List<String> expected = EXPECTATION
@@ -39,7 +44,7 @@ class LoweringTest {
                 .results()
                 .map(match -> match.group().replaceAll("\\s*//> ", " ").strip())
                 .toList();
-        byte[] optimized = Fixtures.optimize(Fixtures.compile(folder, "Shapes", source), true)
+        byte[] optimized = Fixtures.optimize(Fixtures.compile(folder, name, source), true, forSize)
                 .bytes();
         List<MethodNode> methods = Fixtures.read(optimized).methods;
         assertThat(methods).hasSameSizeAs(expected);
@@ -94,7 +99,9 @@ class LoweringTest {
                 }
                 """;
 
-        ClassNode output = Fixtures.read(Fixtures.optimize(Fixtures.compile(folder, "Copies", source), true)
+        Passes passes = new Passes(List.of());
+        ClassNode output = Fixtures.read(Fixtures.optimize(
+                        Fixtures.compile(folder, "Copies", source), true, passes.named("inline"), passes.named("gvn"))
                 .bytes());
 
         assertThat(output.methods).extracting(Fixtures::spell).noneMatch(code -> code.contains("astore"));

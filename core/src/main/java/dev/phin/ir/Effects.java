@@ -1,7 +1,7 @@
 package dev.phin.ir;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one table of what instructions do besides producing their result. Effects are sets of the bits below.
@@ -164,7 +164,9 @@ public final class Effects {
      * calls, to the fields of annotated classes and to those that other classes can reach.
      */
     public static boolean isPlain(ClassUnit.@Nullable Declaration field, ClassUnit owner) {
-if (field == null) { return false; }
+        if (field == null) {
+            return false;
+        }
         int access = field.access();
         boolean isConstant = (access & (Access.STATIC | Access.FINAL)) == (Access.STATIC | Access.FINAL);
         boolean isHidden =

@@ -193,7 +193,7 @@ public final class Inst extends Value implements User {
         for (Use use = value.firstUse; use != null; ) {
             Use following = use.next;
             Variable home = value instanceof Param ? value.variable() : null;
-if (use.isRelease() && home != null) {
+            if (use.isRelease() && home != null) {
                 use.set(Literal.of(home.slot())); // its arguments may still sit in slots
             } else if (use.isRelease()) {
                 ((Inst) use.user()).remove();

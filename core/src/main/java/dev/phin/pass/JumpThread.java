@@ -55,8 +55,12 @@ final class JumpThread implements Pass {
         List<Block> blocks = function.blocks();
         List<Block> candidates = new ArrayList<>(0);
         List<Block> above = new ArrayList<>(0);
+        // Where a variable's test is bypassed, the code no longer nests in a way that decompilers can follow.
+        Policy policy = context.policy();
+        boolean keepsFlags =
+                !policy.forSize() && function.inputSize() > 0 && function.inputSize() <= policy.splitLimit();
         for (int i = 1; i < blocks.size(); i++) {
-            if (isCandidate(blocks.get(i))
+            if (isCandidate(blocks.get(i), keepsFlags)
                     && !shortcuts(blocks.get(i), blocks.get(i - 1)).isEmpty()) {
                 candidates.add(blocks.get(i));
                 above.add(blocks.get(i - 1));
@@ -84,7 +88,7 @@ final class JumpThread implements Pass {
         return !touched.isEmpty();
     }
 
-    private static boolean isCandidate(Block block) {
+    private static boolean isCandidate(Block block, boolean keepsFlags) {
         if (block.params().isEmpty()
                 || block.predecessors().size() < 2
                 || block.edges().size() < 2) {
@@ -97,7 +101,7 @@ final class JumpThread implements Pass {
             }
         }
         for (Param param : block.params()) {
-            if (Edits.feedsMonitor(param)) {
+            if (Edits.feedsMonitor(param) || (keepsFlags && param.variable() != null)) {
                 return false;
             }
         }

@@ -14,7 +14,7 @@ final class Carries {
     static boolean carry(Method method) {
         boolean changed = false;
         for (Chunk chunk : method.chunks) {
-            changed |= presetResult(chunk);
+            changed |= !method.staysReadable() && presetResult(chunk);
         }
         for (Chunk chunk : method.chunks) {
             changed |= chunk.exit.kind == Step.Kind.BRANCH && keepTested(chunk);
@@ -149,12 +149,9 @@ final class Carries {
 
     /** The step ahead of which a push ends up just under the operands of a chunk's exit; null if there is none. */
     private static @Nullable Step underOperands(Chunk chunk, Step push) {
-        Step step = chunk.exit;
-        for (int above = step.pops; above > 0; above += step.pops - step.pushes) {
-            step = step.previous;
-            if (step == chunk.head
-                    || step.pushes > above
-                    || (step.kind == Step.Kind.STORE && step.local == push.local)) {
+        Step step = chunk.startOfExit();
+        for (Step within = step; within != null && within != chunk.exit; within = within.next) {
+            if (within.kind == Step.Kind.STORE && within.local == push.local) {
                 return null;
             }
         }

@@ -90,6 +90,19 @@ final class Chunk {
         Collections.addAll(outgoing, links);
     }
 
+    /** The first step of the code that pushes the exit's operands; null if some are there before the chunk. */
+    @Nullable
+    Step startOfExit() {
+        Step step = exit;
+        for (int above = step.pops; above > 0; above += step.pops - step.pushes) {
+            step = step.previous;
+            if (step == head || step.pushes > above) {
+                return null;
+            }
+        }
+        return step;
+    }
+
     Step first() {
         return head.next;
     }

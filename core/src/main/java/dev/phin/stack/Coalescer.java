@@ -45,7 +45,7 @@ final class Coalescer {
             earlyStores.place(phis, false);
             earlyStores.settleHandlers(phis);
         }
-        if (method.keepsNames()) {
+        if (method.staysReadable()) {
             joinNames();
         }
     }

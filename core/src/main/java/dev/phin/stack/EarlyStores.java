@@ -156,6 +156,12 @@ final class EarlyStores {
                 late = thrower;
             }
         }
+        if (late == chunk.exit && method.staysReadable() && moves.getFirst().link.caught == null && !isReceiver) {
+            late = chunk.startOfExit();
+            if (late == null) {
+                return;
+            }
+        }
         // A handler of this chunk may lead to the moves too.
         Step early = chunk.outgoing.isEmpty() || isReceiver ? null : chunk.outgoing.getFirst().thrower;
         Ranges avoid = taken(moves.getFirst(), rivals);

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Orders the chunks so that as many as possible fall through. A chunk waits for all its predecessors but those that
- * close a loop, so no jump goes backward unless it has to. Otherwise the order of the input stays.
+ * close a loop, so no jump goes backward unless it has to. Otherwise, and wherever the method is to stay
+ * readable, the order of the input stays.
  */
 final class Layout {
     private static final Comparator<Chunk> BY_RANK = new Comparator<>() {
@@ -21,7 +22,7 @@ final class Layout {
     private Layout() {}
 
     /** The chunks that the entry reaches, with their indexes and incoming links made anew. */
-    static List<Chunk> order(Chunk entry) {
+    static List<Chunk> order(Method method, Chunk entry) {
         List<Chunk> all = reachable(entry);
         if (all.size() == 1) {
             return all;
@@ -43,7 +44,7 @@ final class Layout {
                     ready.add(link.to);
                 }
             }
-            chunk = readySuccessor(chunk, waitsFor);
+            chunk = method.staysReadable() ? null : readySuccessor(chunk, waitsFor);
             while (!ready.isEmpty() && (chunk == null || waitsFor[chunk.index] < 0)) {
                 chunk = ready.poll();
             }

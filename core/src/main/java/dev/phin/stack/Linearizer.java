@@ -18,7 +18,7 @@ final class Linearizer {
         }
         if (method.chunks.size() > 1) {
             skipEmptyChunks(method.chunks);
-            method.chunks = Layout.order(method.chunks.getFirst());
+            method.chunks = Layout.order(method, method.chunks.getFirst());
             SwitchGuards.insert(method);
         }
         Linearizer linearizer = new Linearizer();

@@ -56,8 +56,11 @@ final class Method {
         return (!forSize && function.origin() == null) || parameter.type.isUninitialized();
     }
 
-    /** Should a variable keep its slot throughout its scope? In a huge method, short slots matter more. */
-    boolean keepsNames() {
+    /**
+     * Should it look like a compiler's work, with a slot for each variable throughout its scope and no statement inside
+     * an expression? Debuggers and decompilers need that. In a huge method, bytes matter more.
+     */
+    boolean staysReadable() {
         return !forSize && function.origin() == null && function.inputSize() <= Prices.LARGEST_COMPILED;
     }
 

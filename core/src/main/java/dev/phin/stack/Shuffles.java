@@ -53,7 +53,8 @@ final class Shuffles {
                 simulate(step);
             }
             for (int i = 0; i < chunk.exit.links.length && !stack.isEmpty() && chunk.exit.kind != Step.Kind.INST; i++) {
-                entries[chunk.exit.links[i].to.index] = stack.toArray();
+                entries[chunk.exit.links[i].to.index] =
+                        method.staysReadable() ? new Object[stack.size()] : stack.toArray();
             }
         }
     }

@@ -100,7 +100,7 @@ final class Slots {
             } else if (web.parameter == null && web.weight == 0) {
                 webs.add(web);
                 web.weight = 1;
-                if (method.keepsNames()) {
+                if (method.staysReadable()) {
                     noteScopes(web);
                 }
             }

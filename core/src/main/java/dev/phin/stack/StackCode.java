@@ -79,15 +79,15 @@ public final class StackCode {
 
     private static List<Step> instructions(Method method) {
         Chunk entry = Chunker.chunk(method);
-        method.chunks = Layout.order(entry);
+        method.chunks = Layout.order(method, entry);
         boolean branches = method.chunks.size() > 1;
         if (branches && StackParams.choose(method)) {
-            method.chunks = Layout.order(entry);
+            method.chunks = Layout.order(method, entry);
         }
         Scheduler.schedule(method);
         Shuffles.simplify(method);
         if (branches && Carries.carry(method)) {
-            method.chunks = Layout.order(entry);
+            method.chunks = Layout.order(method, entry);
             Shuffles.simplify(method);
         }
         Slots.placeParameters(method);
@@ -97,7 +97,7 @@ public final class StackCode {
         }
         Slots.assign(method);
         if (branches && EdgeCopies.insert(method)) {
-            method.chunks = Layout.order(entry);
+            method.chunks = Layout.order(method, entry);
         }
         Peephole.shorten(method);
         Clears.insert(method);

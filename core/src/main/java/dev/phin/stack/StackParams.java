@@ -37,7 +37,8 @@ final class StackParams {
             }
             List<Param> chosen = new ArrayList<>();
             for (Param param : chunk.block.params()) {
-                if (param.isUsed() && pays(param, chunk)) {
+                boolean isShown = method.staysReadable() && param.variable() != null;
+                if (param.isUsed() && !isShown && pays(param, chunk)) {
                     insertInOrderOfUse(chosen, param, chunk);
                 }
             }

@@ -2,7 +2,6 @@ package dev.phin.pass.gvn;
 
 import dev.phin.analysis.Range;
 import dev.phin.ir.Block;
-import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Demands;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Effects;

@@ -80,8 +80,12 @@ final class Chooser {
 
     /** Regions that together take about that many bytes off the function, or as many as there are. */
     List<List<Block>> choose(int excess, boolean insisting) {
-        if (wish.scope() == Wish.Scope.LOOPS) { offerLoops(); } else { offerStarts(); }
-List<Candidate> chosen = new ArrayList<>();
+        if (wish.scope() == Wish.Scope.LOOPS) {
+            offerLoops();
+        } else {
+            offerStarts();
+        }
+        List<Candidate> chosen = new ArrayList<>();
         double gained = 0;
         boolean isCutShort = false;
         while (gained < excess && !queue.isEmpty()) {
@@ -148,12 +152,14 @@ List<Candidate> chosen = new ArrayList<>();
     }
 
     private void offerLoops() {
-for (int position = 0; position < sequence.blocks.size(); position++) {
-if (sequence.startsOutermostLoop(position)) { offer(position, sequence.blocks.size(), 0); }
-}
-}
+        for (int position = 0; position < sequence.blocks.size(); position++) {
+            if (sequence.startsOutermostLoop(position)) {
+                offer(position, sequence.blocks.size(), 0);
+            }
+        }
+    }
 
-/** In a large function only the most promising start of each stretch is tried, which keeps the time linear. */
+    /** In a large function only the most promising start of each stretch is tried, which keeps the time linear. */
     private void offerStarts() {
         // Edges and their arguments take time to follow, but have no bytes.
         double spacing = Math.max(totalBytes, (double) followed * followed / totalBytes) / STARTS_PER_FUNCTION;

@@ -1,17 +1,16 @@
 package dev.phin.it.hazards;
 
 import static java.util.stream.Collectors.joining;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.phin.api.Preset;
 import dev.phin.it.rig.Jdk;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.AbstractInsnNode;
 
 /** Methods over HotSpot's own limit, in classes for Java 8. */
 class LargeMethodsTest {
@@ -38,9 +37,11 @@ class LargeMethodsTest {
     }
 
     @Test
-void onlyTheLoopOfAnInitializerMoves() throws IOException {
-String constants = IntStream.range(0, 400).mapToObj(i -> "C%d(\"%<d\", %<d, %<dL << 40)".formatted(i)).collect(joining(","));
-Snippet output = Snippet.compile(folder, 8, """
+    void onlyTheLoopOfAnInitializerMoves() throws IOException {
+        String constants = IntStream.range(0, 400)
+                .mapToObj(i -> "C%d(\"%<d\", %<d, %<dL << 40)".formatted(i))
+                .collect(joining(","));
+        Snippet output = Snippet.compile(folder, 8, """
         public enum Main {
             %s;
             Main(String text, int id, long mask) {}
@@ -49,10 +50,10 @@ Snippet output = Snippet.compile(folder, 8, """
         }
         """.formatted(constants)).optimize(Preset.DEFAULT);
 
-assertThat(output.type("Main").methods).filteredOn(Classes::isHelper).hasSize(1);
-}
+        assertThat(output.type("Main").methods).filteredOn(Classes::isHelper).hasSize(1);
+    }
 
-@Test
+    @Test
     void newerClassesOfTheJdkStayOptional() throws IOException {
         Snippet original = Snippet.compileFor8(
                 folder, """
@@ -86,10 +87,7 @@ assertThat(output.type("Main").methods).filteredOn(Classes::isHelper).hasSize(1)
         Snippet output = original.optimize(Preset.SPLIT);
 
         assertThat(output.calls("large")).anyMatch(name -> name.contains("$phin$"));
-        assertThat(Classes.instructions(output.method("small")).map(AbstractInsnNode::getOpcode))
-                .containsExactlyElementsOf(Classes.instructions(original.method("small"))
-                        .map(AbstractInsnNode::getOpcode)
-                        .toList());
+        assertThat(output.opcodes("small")).isEqualTo(original.opcodes("small"));
         assertThat(output.bytes("Small")).isEqualTo(original.bytes("Small"));
         assertThat(output.bytes("Table")).isEqualTo(original.bytes("Table"));
     }

@@ -43,8 +43,7 @@ class OtherToolsTest {
                 static Main make(int n, String[] s) { String a = s[0], b = s[1]; return new Main(7, n < 4 ? a : b); }
                 """);
 
-        assertThat(Classes.instructions(output.method("make")).map(AbstractInsnNode::getOpcode))
-                .containsSequence(Opcodes.NEW, Opcodes.DUP);
+        assertThat(output.opcodes("make")).containsSequence(Opcodes.NEW, Opcodes.DUP);
     }
 
     @ParameterizedTest
@@ -151,6 +150,24 @@ class OtherToolsTest {
                 """);
 
         assertThat(output.run(Jdk.RUNNING)).endsWith("is null").doesNotContain("\"to\"");
+    }
+
+    @Test
+    void onlyTheSizePresetReshapesHandlersAndSwitches() throws IOException {
+        Snippet original = Snippet.compile(folder, 25, """
+        public class Main {
+            static int guarded(String s) { try { int n = s.length(); return n; } finally { System.gc(); } }
+            static int chosen(int k) { int n; switch (k) { case 1: n = 7; break; default: n = 9; } return n; }
+        }
+        """);
+        Snippet plain = original.optimize(Preset.DEFAULT);
+        Snippet small = original.optimize(Preset.SIZE);
+
+        for (String name : List.of("guarded", "chosen")) {
+            assertThat(plain.opcodes(name)).isEqualTo(original.opcodes(name));
+            assertThat(small.opcodes(name))
+                    .hasSizeLessThan(original.opcodes(name).size());
+        }
     }
 
     @Test

@@ -145,7 +145,7 @@ class ShapeTest {
 
     @Test
     void localsKeepTheirNamesAndSignatures() throws IOException {
-        MethodNode method = Build.DEFAULT.method("Annotated", "marked");
+        MethodNode method = Build.ROUNDTRIP.method("Annotated", "marked");
 
         assertThat(method.localVariables)
                 .extracting(variable -> variable.name)

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -60,6 +61,12 @@ record Snippet(Path folder) {
 
     MethodNode method(String name) throws IOException {
         return Classes.method(type("Main"), name);
+    }
+
+    List<Integer> opcodes(String method) throws IOException {
+        return Classes.instructions(method(method))
+                .map(AbstractInsnNode::getOpcode)
+                .toList();
     }
 
     /** The names of the methods that one of {@code Main} calls. */

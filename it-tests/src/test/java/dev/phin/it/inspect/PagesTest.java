@@ -59,8 +59,8 @@ class PagesTest {
                   invoke_static A.left(I)V xx @2
                   return a @2
                 b2:
-                  y = mul a, b @3
-                  yy = mul y, 1000 @3
+                  y = mul a, b @2
+                  yy = mul y, 1000 @2
                   invoke_static A.right(I)V yy @3
                   return b @3
                 }
