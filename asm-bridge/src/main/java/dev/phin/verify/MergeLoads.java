@@ -19,7 +19,7 @@ final class MergeLoads {
     private final Subject subject;
     private final ClassHierarchy hierarchy;
     private final Rules rules;
-    /** The classes that met another type in the input. */
+    /** The classes that met another type in the input, or an unusable slot. */
     private final Set<String> merged = new HashSet<>();
     /** Those meetings of the input, each in its order, of which it is not certain what they load. */
     private final Set<String> meetings = new HashSet<>();
@@ -33,6 +33,11 @@ final class MergeLoads {
     /** Notes the merges of an input method. They are exact if the JVM is sure to infer this very code. */
     void learn(Code code, boolean exact) {
         new Run(code) {
+            @Override
+            void lose(String name) {
+                merged.add(name);
+            }
+
             @Override
             void meet(String known, String arriving) {
                 merged.add(known);
@@ -89,6 +94,9 @@ final class MergeLoads {
         /** Two different types meet, at most one of them an array of references. */
         abstract void meet(String known, String arriving);
 
+        /** A class meets what is no object. That loads nothing, but hides the meetings that another order would have. */
+        void lose(String name) {}
+
         void start() {
             if (!targets.isEmpty()) {
                 solve(machine.state);
@@ -102,6 +110,10 @@ final class MergeLoads {
 
         @Override
         Object merge(Object known, Object arriving, int slot) {
+            if (Types.isObject(known) != Types.isObject(arriving)
+                    && (Types.isObject(known) ? known : arriving) instanceof String lost) {
+                lose(lost);
+            }
             if (!Types.isObject(known) || !Types.isObject(arriving) || known == Types.NULL || arriving == Types.NULL) {
                 return unions.join(known, arriving);
             }
