@@ -58,7 +58,7 @@ public abstract class Entry implements Hashable {
     public abstract Content pack(Path file) throws IOException;
 
     /** The entry's bytes, for reading in any order. */
-    abstract Region region(Input input) throws IOException;
+    abstract FileSlice slice(Input input) throws IOException;
 
     /** Whether it holds data, unlike a directory or a link. */
     abstract boolean isFile();

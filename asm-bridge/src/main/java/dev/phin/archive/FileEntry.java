@@ -51,7 +51,7 @@ final class FileEntry extends Entry {
     }
 
     @Override
-    Region region(Input input) throws IOException {
+    FileSlice slice(Input input) throws IOException {
         return input.openFile(path);
     }
 

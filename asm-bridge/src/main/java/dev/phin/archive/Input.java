@@ -73,11 +73,11 @@ public final class Input implements Closeable {
         if (!attributes.isRegularFile()) {
             throw new ArchiveException(path, "not a regular file or a directory");
         }
-        Region region = openFile(path);
-        if (region.size() >= 4 && ByteBuffer.wrap(region.read(0, 4)).getInt() == CLASS_MAGIC) {
+        FileSlice slice = openFile(path);
+        if (slice.size() >= 4 && ByteBuffer.wrap(slice.read(0, 4)).getInt() == CLASS_MAGIC) {
             return new LoneClass(path, attributes);
         }
-        return new Zip(path.toString(), region, limits);
+        return new Zip(path.toString(), slice, limits);
     }
 
     private void openNested(Container container, int depth) throws IOException {
@@ -99,9 +99,9 @@ public final class Input implements Closeable {
     }
 
     private @Nullable Container openNested(Entry entry) throws IOException {
-        Region region = entry.region(this);
+        FileSlice slice = entry.slice(this);
         try {
-            return new Zip(entry.location(), region, limits);
+            return new Zip(entry.location(), slice, limits);
         } catch (Limits.Exceeded e) {
             throw e;
         } catch (ArchiveException e) {
@@ -110,12 +110,12 @@ public final class Input implements Closeable {
         }
     }
 
-    Region openFile(Path path) throws IOException {
+    FileSlice openFile(Path path) throws IOException {
         try {
             FileChannel file = FileChannel.open(path);
             files.add(file);
             limits.credit(file.size());
-            return new Region(file, 0, file.size());
+            return new FileSlice(file, 0, file.size());
         } catch (IOException e) {
             throw ArchiveException.cannot("read", path, e);
         }

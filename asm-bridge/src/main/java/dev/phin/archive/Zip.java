@@ -14,7 +14,7 @@ final class Zip extends Container implements Hashable {
     private static final int END_RECORD = 22;
     private static final int MAX_COUNT = 0xffff;
 
-    final Region region;
+    final FileSlice slice;
 
     /** The bytes before the first entry, such as a launch script. */
     final long prefixSize;
@@ -28,13 +28,13 @@ final class Zip extends Container implements Hashable {
     /** The bytes after the end of the archive proper. */
     final byte[] trailer;
 
-    Zip(String location, Region region, Limits limits) throws IOException {
+    Zip(String location, FileSlice slice, Limits limits) throws IOException {
         super(location);
-        this.region = region;
+        this.slice = slice;
 
         // Commons Compress reads neither the comment nor the count, so it would not notice that entries are missing.
-        int tailSize = (int) Math.min(region.size(), END_RECORD + 0xffff);
-        byte[] tail = region.read(region.size() - tailSize, tailSize);
+        int tailSize = (int) Math.min(slice.size(), END_RECORD + 0xffff);
+        byte[] tail = slice.read(slice.size() - tailSize, tailSize);
         String tailText = new String(tail, StandardCharsets.ISO_8859_1);
         int end = tailText.lastIndexOf("PK\5\6", tailSize - END_RECORD);
         int last = end < 0 ? 0 : end + END_RECORD + ZipShort.getValue(tail, end + 20);
@@ -42,9 +42,9 @@ final class Zip extends Container implements Hashable {
             throw startsLikeZip() ? cutShort() : new ArchiveException(location, "not a zip archive or a class file");
         }
         comment = tailText.substring(end + END_RECORD, last);
-        trailer = region.read(region.size() - tailSize + last, tailSize - last);
+        trailer = slice.read(slice.size() - tailSize + last, tailSize - last);
 
-        long first = region.size() - tailSize + end;
+        long first = slice.size() - tailSize + end;
         long stored = 0;
         try (ZipFile zip = list()) {
             offsetBase = zip.getFirstLocalFileHeaderOffset();
@@ -59,7 +59,7 @@ final class Zip extends Container implements Hashable {
                 entries.add(member);
                 first = Math.min(first, header.getLocalHeaderOffset());
                 stored += header.getCompressedSize();
-                if (stored < 0 || stored > region.size()) {
+                if (stored < 0 || stored > slice.size()) {
                     throw damaged("its entries overlap");
                 }
             }
@@ -79,7 +79,7 @@ final class Zip extends Container implements Hashable {
     private ZipFile list() throws IOException {
         try {
             return ZipFile.builder()
-                    .setSeekableByteChannel(new Region.Reader(region))
+                    .setSeekableByteChannel(new FileSlice.Reader(slice))
                     .setCharset(StandardCharsets.ISO_8859_1)
                     .setUseUnicodeExtraFields(false)
                     .get();
@@ -90,7 +90,7 @@ final class Zip extends Container implements Hashable {
     }
 
     private boolean startsLikeZip() throws IOException {
-        return region.size() >= 4 && new String(region.read(0, 4), StandardCharsets.ISO_8859_1).equals("PK\3\4");
+        return slice.size() >= 4 && new String(slice.read(0, 4), StandardCharsets.ISO_8859_1).equals("PK\3\4");
     }
 
     private ArchiveException cutShort() {
@@ -103,12 +103,12 @@ final class Zip extends Container implements Hashable {
 
     @Override
     public InputStream open() {
-        return region.open();
+        return slice.open();
     }
 
     @Override
     public long size() {
-        return region.size();
+        return slice.size();
     }
 
     @Override

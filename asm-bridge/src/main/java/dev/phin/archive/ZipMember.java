@@ -76,7 +76,7 @@ final class ZipMember extends Entry {
             Limits.checkInMemory(location(), most);
         }
         try {
-            byte[] stored = zip.region.read(header.getDataOffset(), (int) header.getCompressedSize());
+            byte[] stored = zip.slice.read(header.getDataOffset(), (int) header.getCompressedSize());
             byte[] bytes = isStored() ? stored : inflate(stored);
             if (crc(bytes) != header.getCrc()) {
                 throw corrupt();
@@ -89,8 +89,8 @@ final class ZipMember extends Entry {
 
     @Override
     public InputStream open() {
-        InputStream raw = zip.region
-                .slice(header.getDataOffset(), header.getCompressedSize())
+        InputStream raw = zip.slice
+                .part(header.getDataOffset(), header.getCompressedSize())
                 .open();
         if (isStored()) {
             return raw;
@@ -121,9 +121,9 @@ final class ZipMember extends Entry {
 
     /** A stored jar is read where it lies, and a compressed one from the input's scratch file. */
     @Override
-    Region region(Input input) throws IOException {
+    FileSlice slice(Input input) throws IOException {
         input.limits.charge(location(), size());
-        Region stored = zip.region.slice(header.getDataOffset(), header.getCompressedSize());
+        FileSlice stored = zip.slice.part(header.getDataOffset(), header.getCompressedSize());
         InputStream raw = stored.open();
         if (isStored()) {
             copyChecked(raw, OutputStream.nullOutputStream());
@@ -134,7 +134,7 @@ final class ZipMember extends Entry {
             FileChannel scratch = input.scratch();
             long start = scratch.position();
             copyChecked(new InflaterInputStream(raw, inflater, BUFFER), Channels.newOutputStream(scratch));
-            return new Region(scratch, start, size());
+            return new FileSlice(scratch, start, size());
         } catch (ZipException | EOFException e) {
             throw corrupt();
         } finally {

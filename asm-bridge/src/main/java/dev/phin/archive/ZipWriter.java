@@ -37,14 +37,14 @@ final class ZipWriter implements Closeable {
     private static final long ANY_TIME = 1_000_000_000_000L;
 
     private final Zip source;
-    private final Region.Reader reader;
+    private final FileSlice.Reader reader;
     private final Stamper out;
     private final ZipArchiveOutputStream zip;
     private final List<Stamp> stamps = new ArrayList<>();
 
     ZipWriter(Zip source, Path file) throws IOException {
         this.source = source;
-        this.reader = new Region.Reader(source.region);
+        this.reader = new FileSlice.Reader(source.slice);
         this.out = new Stamper(Files.newOutputStream(file));
         this.zip = new ZipArchiveOutputStream(out);
         zip.setEncoding(StandardCharsets.ISO_8859_1.name());

@@ -1,6 +1,9 @@
 package dev.phin.engine;
 
 import dev.phin.analysis.Relocking;
+import dev.phin.bytecode.UnsupportedException;
+import dev.phin.codegen.StackCode;
+import dev.phin.codegen.mir.MachineInst;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Constant;
 import dev.phin.ir.Function;
@@ -8,10 +11,7 @@ import dev.phin.ir.Inst;
 import dev.phin.ir.Member;
 import dev.phin.ir.Op;
 import dev.phin.lower.MethodLowerer;
-import dev.phin.stack.StackCode;
-import dev.phin.stack.Step;
 import dev.phin.verify.ClassVerifier;
-import dev.phin.verify.UnsupportedException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -53,9 +53,9 @@ public final class Backend {
     public Lowered lower(Function function) {
         StackCode code = StackCode.of(function, forSize);
         List<Inst> helperCalls = new ArrayList<>(0);
-        for (Step step : code.steps()) {
-            if (step.kind() == Step.Kind.INST && callsHelper(step.inst())) {
-                helperCalls.add(step.inst());
+        for (MachineInst machineInst : code.insns()) {
+            if (machineInst.kind == MachineInst.Kind.INST && callsHelper(machineInst.inst())) {
+                helperCalls.add(machineInst.inst());
             }
         }
         return new Lowered(

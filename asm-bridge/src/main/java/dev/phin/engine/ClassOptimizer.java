@@ -1,9 +1,9 @@
 package dev.phin.engine;
 
+import dev.phin.classfile.ClassFormatException;
+import dev.phin.classfile.MethodSizes;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
-import dev.phin.pool.ClassFormatException;
-import dev.phin.pool.MethodSizes;
 import dev.phin.verify.VerifyException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,20 +1,20 @@
 package dev.phin.engine;
 
 import dev.phin.analysis.IrVerifier;
+import dev.phin.bytecode.Constants;
+import dev.phin.bytecode.UnsupportedException;
+import dev.phin.classfile.ClassFile;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 import dev.phin.ir.Member;
-import dev.phin.lift.Constants;
 import dev.phin.lift.Lifter;
 import dev.phin.pass.Context;
-import dev.phin.pass.Inline;
 import dev.phin.pass.Observer;
 import dev.phin.pass.Pass;
 import dev.phin.pass.Policy;
-import dev.phin.pool.ClassFile;
+import dev.phin.pass.inline.Inline;
 import dev.phin.verify.ClassVerifier;
-import dev.phin.verify.UnsupportedException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package dev.phin.engine;
 
 import dev.phin.pass.Observer;
-import dev.phin.pass.Pipeline;
 import dev.phin.pass.Policy;
+import dev.phin.pipeline.Pipeline;
 
 /**
  * How to optimize.

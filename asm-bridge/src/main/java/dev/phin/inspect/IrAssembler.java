@@ -1,6 +1,7 @@
 package dev.phin.inspect;
 
 import dev.phin.analysis.IrVerifier;
+import dev.phin.codegen.StackCode;
 import dev.phin.hierarchy.ClassHierarchy;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
@@ -9,7 +10,6 @@ import dev.phin.ir.Hierarchy;
 import dev.phin.ir.text.IrParser;
 import dev.phin.ir.text.Names;
 import dev.phin.lower.MethodLowerer;
-import dev.phin.stack.StackCode;
 import dev.phin.verify.ClassVerifier;
 import dev.phin.verify.VerifyException;
 import java.io.IOException;

@@ -29,7 +29,7 @@ final class Holds {
     /** Of the slots that references are stored to, those that the frames list at the current instruction. */
     private BitSet listed = new BitSet();
 
-    Holds(Bytecode code, Spans spans, boolean framesDrop) {
+    Holds(Bytecode code, BlockMap blockMap, boolean framesDrop) {
         this.code = code;
         this.framesDrop = framesDrop;
         for (int i = 0; i < code.count; i++) {
@@ -38,22 +38,22 @@ final class Holds {
             }
         }
         lastFor = new BitSet[stored.isEmpty() ? 0 : code.count];
-        List<Span> order = spans.reversePostorder();
+        List<BytecodeBlock> order = blockMap.reversePostorder();
         for (int i = order.size() - 1; i >= 0 && !stored.isEmpty(); i--) {
             solve(order.get(i));
         }
     }
 
     /** A jump back counts as an end, since the loop may have no other. */
-    private void solve(Span span) {
+    private void solve(BytecodeBlock basicBlock) {
         BitSet ending = new BitSet();
-        if (span.exits.isEmpty()) {
+        if (basicBlock.exits.isEmpty()) {
             ending.or(stored);
         }
-        for (Span next : span.exits) {
+        for (BytecodeBlock next : basicBlock.exits) {
             ending.or(next.ending == null ? stored : next.ending);
         }
-        for (int i = span.end - 1; i >= span.start; i--) {
+        for (int i = basicBlock.end - 1; i >= basicBlock.start; i--) {
             AbstractInsnNode insn = code.insns[i];
             int opcode = insn.getOpcode();
             if (opcode >= Opcodes.INVOKEVIRTUAL && opcode <= Opcodes.INVOKEDYNAMIC && !ending.isEmpty()) {
@@ -64,14 +64,14 @@ final class Holds {
                 ending.set(slot, slot + (opcode == Opcodes.LSTORE || opcode == Opcodes.DSTORE ? 2 : 1));
             }
         }
-        FrameNode frame = code.frames[span.start];
-        span.listed = frame == null ? null : references(frame);
-        if (span.listed != null) {
+        FrameNode frame = code.frames[basicBlock.start];
+        basicBlock.listed = frame == null ? null : references(frame);
+        if (basicBlock.listed != null) {
             BitSet dropped = (BitSet) stored.clone();
-            dropped.andNot(span.listed);
+            dropped.andNot(basicBlock.listed);
             ending.or(dropped);
         }
-        span.ending = ending;
+        basicBlock.ending = ending;
     }
 
     private static BitSet references(FrameNode frame) {
@@ -86,17 +86,18 @@ final class Holds {
         return slots;
     }
 
-    void enter(Span span) {
-        listed = span.listed == null || !framesDrop ? (BitSet) stored.clone() : (BitSet) span.listed.clone();
-        if (span.listed == null && span.inherited != null) {
-            listed = span.inherited;
+    void enter(BytecodeBlock basicBlock) {
+        listed =
+                basicBlock.listed == null || !framesDrop ? (BitSet) stored.clone() : (BitSet) basicBlock.listed.clone();
+        if (basicBlock.listed == null && basicBlock.inherited != null) {
+            listed = basicBlock.inherited;
         }
     }
 
-    /** Hands what is listed to the span that this one falls into, in case that has no frame. */
-    void leave(Span span) {
-        for (int i = 0; i < span.exits.size() && !stored.isEmpty(); i++) {
-            span.exits.get(i).inherited = listed;
+    /** Hands what is listed to the basic block that this one falls into, in case that has no frame. */
+    void leave(BytecodeBlock basicBlock) {
+        for (int i = 0; i < basicBlock.exits.size() && !stored.isEmpty(); i++) {
+            basicBlock.exits.get(i).inherited = listed;
         }
     }
 
@@ -105,7 +106,7 @@ final class Holds {
     }
 
     /** The values that must be held after a call. */
-    List<Value> after(int call, Frame frame) {
+    List<Value> after(int call, FrameState frame) {
         BitSet slots = lastFor.length == 0 ? null : lastFor[call];
         List<Value> held = new ArrayList<>(0);
         for (int slot = slots == null ? -1 : slots.nextSetBit(0);

@@ -50,7 +50,7 @@ public final class Lifter {
      *
      * @param room the most {@link #links} that it may take on the way
      * @param keepsLines whether lines that have no instruction left are worth keeping edges apart for
-     * @throws dev.phin.verify.UnsupportedException if it takes more
+     * @throws dev.phin.bytecode.UnsupportedException if it takes more
      */
     public static Function lift(ClassUnit owner, MethodNode method, long room, boolean keepsLines) {
         return new MethodLifter(owner, method, room, keepsLines).lift();

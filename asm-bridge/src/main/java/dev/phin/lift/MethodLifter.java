@@ -1,5 +1,7 @@
 package dev.phin.lift;
 
+import dev.phin.bytecode.Constants;
+import dev.phin.bytecode.TypeAnnotations;
 import dev.phin.ir.Block;
 import dev.phin.ir.Cases;
 import dev.phin.ir.ClassUnit;
@@ -33,22 +35,22 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Runs a method's bytecode on values in place of data, span by span, and so builds its SSA form. */
+/** Runs a method's bytecode on values in place of data, basic block by basic block, and so builds its SSA form. */
 final class MethodLifter implements Opcodes {
     private static final Condition[] CONDITIONS = Condition.values();
 
     private final Function function;
     private final Bytecode code;
-    private final Spans spans;
+    private final BlockMap blockMap;
     private final Variables variables;
     private final Merges merges;
-    private final Sightings sightings;
-    private final Frame frame;
+    private final DebugValueHistory debugValues;
+    private final FrameState frame;
     private final Holds holds;
     private final boolean keepsLines;
     private Block block;
 
-    /** The slots as catch edges and sightings see them, shared until the next store. */
+    /** The slots as catch edges and debug values see them, shared until the next store. */
     private @Nullable Snapshot slotsSnapshot;
 
     MethodLifter(ClassUnit owner, MethodNode method, long room, boolean keepsLines) {
@@ -56,60 +58,63 @@ final class MethodLifter implements Opcodes {
         function = new Function(owner, method.access & 0xffff, method.name, method.desc);
         block = function.entry();
         code = new Bytecode(method);
-        spans = new Spans(code);
-        frame = new Frame(method.maxLocals, method.maxStack + 2);
+        blockMap = new BlockMap(code);
+        frame = new FrameState(method.maxLocals, method.maxStack + 2);
         int slots = 0;
         for (Param param : block.params()) {
             frame.cells[slots] = param;
             slots += param.type().size();
         }
         variables = new Variables(method, code, slots);
-        sightings = new Sightings(variables);
-        merges = new Merges(code, spans, variables, sightings, room, owner.isInferred());
-        holds = new Holds(code, spans, !owner.isInferred());
+        debugValues = new DebugValueHistory(variables);
+        merges = new Merges(code, blockMap, variables, debugValues, room, owner.isInferred());
+        holds = new Holds(code, blockMap, !owner.isInferred());
         for (int slot = 0; slot < slots; slot += frame.get(slot).type().size()) {
             frame.get(slot).setVariable(variables.at(slot, 0));
         }
     }
 
     Function lift() {
-        Span first = spans.at(0);
-        for (Span span : spans.inCodeOrder()) {
-            span.block = span == first && !first.isLoopHeader ? block : function.addBlock();
+        BytecodeBlock first = blockMap.at(0);
+        for (BytecodeBlock basicBlock : blockMap.inCodeOrder()) {
+            basicBlock.block = basicBlock == first && !first.isLoopHeader ? block : function.addBlock();
         }
         if (first.isLoopHeader) {
             jump(first, code.lines[0], Inst.NO_LINE);
         }
-        for (Span span : spans.reversePostorder()) {
-            lift(span);
+        for (BytecodeBlock basicBlock : blockMap.reversePostorder()) {
+            lift(basicBlock);
         }
         if (function.blockLimit() > 1) {
             // In this order, since an unused phi takes its releases along, and a trivial one hands them to its value.
             Phis.removeTrivial(function);
-            sightings.forgetRemainingPhis();
+            debugValues.forgetRemainingPhis();
             Phis.removeUnused(function);
         }
         return function;
     }
 
-    private void lift(Span span) {
-        block = blockOf(span);
+    private void lift(BytecodeBlock basicBlock) {
+        block = blockOf(basicBlock);
         slotsSnapshot = null;
         if (!block.isEntry()) {
-            merges.enter(span, block, frame);
+            merges.enter(basicBlock, block, frame);
         }
-        holds.enter(span);
-        if (span.isLanding) {
-            frame.push(append(new Inst(Op.CAUGHT, merges.caughtType(span), null), span.start));
+        holds.enter(basicBlock);
+        if (basicBlock.isLanding) {
+            frame.push(append(new Inst(Op.CAUGHT, merges.caughtType(basicBlock), null), basicBlock.start));
         }
-        for (int index = span.start; index < span.end; index++) {
+        for (int index = basicBlock.start; index < basicBlock.end; index++) {
             lift(code.insns[index], index);
         }
         Inst last = block.last();
         if (last == null || !last.op().isTerminator()) {
-            jump(spans.at(span.end), Inst.NO_LINE, span.isLanding ? Inst.NO_LINE : code.lines[span.end - 1]);
+            jump(
+                    blockMap.at(basicBlock.end),
+                    Inst.NO_LINE,
+                    basicBlock.isLanding ? Inst.NO_LINE : code.lines[basicBlock.end - 1]);
         }
-        holds.leave(span);
+        holds.leave(basicBlock);
     }
 
     private void lift(AbstractInsnNode insn, int index) {
@@ -137,7 +142,7 @@ final class MethodLifter implements Opcodes {
         } else if (opcode >= POP && opcode <= SWAP) {
             shuffle(opcode);
         } else if (insn instanceof JumpInsnNode jump) {
-            branch(opcode, spans.at(jump.label), index);
+            branch(opcode, blockMap.at(jump.label), index);
         } else if (opcode == TABLESWITCH || opcode == LOOKUPSWITCH) {
             dispatch(insn, index);
         } else if (opcode >= IRETURN && opcode <= RETURN) {
@@ -160,8 +165,8 @@ final class MethodLifter implements Opcodes {
     }
 
     private void store(int slot, Value value, int index) {
-        if (sightings.areWanted()) {
-            sightings.add(code.lines[index], index, false, slots());
+        if (debugValues.areWanted()) {
+            debugValues.add(code.lines[index], index, false, slots());
         }
         holds.noteStore(slot);
         value.addHome(slot);
@@ -182,7 +187,7 @@ final class MethodLifter implements Opcodes {
     private void overwrite(int slot, @Nullable Value value, int index) {
         Value old = frame.cells[slot];
         frame.cells[slot] = value;
-        if (old == Frame.ANY_OBJECT) {
+        if (old == FrameState.ANY_OBJECT) {
             append(new Inst(Op.RELEASE, Type.VOID, null, Literal.of(slot)), index);
         } else if (old != null
                 && old.type().kind() == Type.Kind.REFERENCE
@@ -218,7 +223,7 @@ final class MethodLifter implements Opcodes {
     private boolean addCatches(int index) {
         TryCatchBlockNode[] handlers = code.handlers(index);
         for (TryCatchBlockNode entry : handlers) {
-            Span landing = spans.landing(entry);
+            BytecodeBlock landing = blockMap.landing(entry);
             Edge edge = block.addCatch(entry.type, blockOf(landing));
             edge.setAnnotations(TypeAnnotations.of(entry.visibleTypeAnnotations, entry.invisibleTypeAnnotations));
             merges.arrive(landing, edge, slots());
@@ -237,7 +242,7 @@ final class MethodLifter implements Opcodes {
         }
     }
 
-    private void branch(int opcode, Span target, int index) {
+    private void branch(int opcode, BytecodeBlock target, int index) {
         if (opcode == GOTO) {
             jump(target, code.lines[index], code.lines[index > 0 && code.frames[index] == null ? index - 1 : index]);
             return;
@@ -247,21 +252,21 @@ final class MethodLifter implements Opcodes {
         append(new Inst(Op.IF, Type.VOID, condition, frame.pop(), right), index);
         Snapshot snapshot = frame.snapshot();
         addEdge(target, snapshot);
-        addEdge(spans.at(index + 1), snapshot);
+        addEdge(blockMap.at(index + 1), snapshot);
     }
 
     private void dispatch(AbstractInsnNode insn, int index) {
         Value key = frame.pop();
         Snapshot snapshot = frame.snapshot();
-        Span otherwise = spans.at(Spans.defaultLabel(insn));
+        BytecodeBlock otherwise = blockMap.at(BlockMap.defaultLabel(insn));
         addEdge(otherwise, snapshot);
-        List<LabelNode> labels = Spans.caseLabels(insn);
-        IdentityHashMap<Span, Integer> edgeTo = new IdentityHashMap<>();
+        List<LabelNode> labels = BlockMap.caseLabels(insn);
+        IdentityHashMap<BytecodeBlock, Integer> edgeTo = new IdentityHashMap<>();
         int[] keys = new int[labels.size()];
         int[] edges = new int[labels.size()];
         int count = 0;
         for (int i = 0; i < labels.size(); i++) {
-            Span target = spans.at(labels.get(i));
+            BytecodeBlock target = blockMap.at(labels.get(i));
             if (target == otherwise) {
                 continue;
             }
@@ -281,7 +286,7 @@ final class MethodLifter implements Opcodes {
     }
 
     /** The last line may hold nothing but assignments and pushes, which live on only in the edge. */
-    private void jump(Span target, int line, int lastLine) {
+    private void jump(BytecodeBlock target, int line, int lastLine) {
         Inst last = block.last();
         while (last != null && !Edits.showsLine(last)) {
             last = last.previous();
@@ -293,13 +298,13 @@ final class MethodLifter implements Opcodes {
         }
     }
 
-    private void addEdge(Span target, Snapshot snapshot) {
+    private void addEdge(BytecodeBlock target, Snapshot snapshot) {
         merges.arrive(target, block.addEdge(blockOf(target)), snapshot);
     }
 
     private Inst append(Inst inst, int index) {
-        if (Edits.showsLine(inst) && sightings.areWanted()) {
-            sightings.add(code.lines[index], index, inst.op().isCall(), slots());
+        if (Edits.showsLine(inst) && debugValues.areWanted()) {
+            debugValues.add(code.lines[index], index, inst.op().isCall(), slots());
         }
         return block.append(inst.atLine(code.lines[index]));
     }
@@ -311,7 +316,7 @@ final class MethodLifter implements Opcodes {
         return slotsSnapshot;
     }
 
-    private static Block blockOf(Span span) {
-        return Objects.requireNonNull(span.block);
+    private static Block blockOf(BytecodeBlock basicBlock) {
+        return Objects.requireNonNull(basicBlock.block);
     }
 }

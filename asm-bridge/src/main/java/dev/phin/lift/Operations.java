@@ -1,5 +1,6 @@
 package dev.phin.lift;
 
+import dev.phin.bytecode.Constants;
 import dev.phin.ir.CallSite;
 import dev.phin.ir.Constant;
 import dev.phin.ir.Descriptors;
@@ -31,7 +32,7 @@ final class Operations implements Opcodes {
     private Operations() {}
 
     /** Pops the operands and returns the instruction, which is in no block yet. */
-    static Inst lift(AbstractInsnNode insn, Frame frame) {
+    static Inst lift(AbstractInsnNode insn, FrameState frame) {
         int opcode = insn.getOpcode();
         if (insn instanceof MethodInsnNode call) {
             return call(call, frame);
@@ -87,7 +88,7 @@ final class Operations implements Opcodes {
         return Literal.of(((IntInsnNode) insn).operand);
     }
 
-    private static Inst arithmetic(int opcode, Frame frame) {
+    private static Inst arithmetic(int opcode, FrameState frame) {
         if (opcode <= DREM) {
             return new Inst(ARITHMETIC[(opcode - IADD) / 4], NUMBERS[(opcode - IADD) % 4], null, frame.pop(2));
         } else if (opcode <= DNEG) {
@@ -106,7 +107,7 @@ final class Operations implements Opcodes {
         return new Inst(op, Type.INT, null, frame.pop(2));
     }
 
-    private static Inst field(FieldInsnNode field, Frame frame) {
+    private static Inst field(FieldInsnNode field, FrameState frame) {
         Member member = new Member(field.owner, field.name, field.desc, false);
         return switch (field.getOpcode()) {
             case GETSTATIC -> new Inst(Op.GET_STATIC, Type.of(field.desc), member);
@@ -116,7 +117,7 @@ final class Operations implements Opcodes {
         };
     }
 
-    private static Inst call(MethodInsnNode call, Frame frame) {
+    private static Inst call(MethodInsnNode call, FrameState frame) {
         Member member = new Member(call.owner, call.name, call.desc, call.itf);
         int opcode = call.getOpcode();
         Value[] operands = frame.pop(Descriptors.parameterCount(call.desc) + (opcode == INVOKESTATIC ? 0 : 1));

@@ -4,7 +4,7 @@ import dev.phin.ir.Value;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The first cells of a {@link Frame} at one moment. It shares with the one before it the pages that have not changed. */
+/** The first cells of a {@link FrameState} at one moment. It shares with the one before it the pages that have not changed. */
 final class Snapshot {
     static final Snapshot EMPTY = new Snapshot(new Value[0][], 0);
 

@@ -1,5 +1,6 @@
 package dev.phin.lift;
 
+import dev.phin.bytecode.TypeAnnotations;
 import dev.phin.ir.Variable;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,15 +1,17 @@
 package dev.phin.lower;
 
+import dev.phin.bytecode.TypeAnnotations;
+import dev.phin.codegen.StackCode;
+import dev.phin.codegen.mir.MachineInst;
+import dev.phin.codegen.mir.StackMapFrame;
+import dev.phin.codegen.tables.HandlerTable;
+import dev.phin.codegen.tables.VariableTable;
 import dev.phin.ir.Cases;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Type;
 import dev.phin.ir.Variable;
-import dev.phin.lift.TypeAnnotations;
-import dev.phin.stack.Frame;
 import dev.phin.stack.Prices;
-import dev.phin.stack.StackCode;
-import dev.phin.stack.Step;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,14 +39,14 @@ public final class MethodLowerer implements Opcodes {
     private final StackCode code;
     private final MethodNode method;
     private final InsnList insns;
-    /** By step, and one more for the end. */
+    /** By instruction, and one more for the end. */
     private final @Nullable LabelNode[] labels;
 
     private MethodLowerer(Function function, StackCode code) {
         this.code = code;
         method = new MethodNode(ASM9, function.access(), function.name(), function.descriptor(), null, null);
         insns = method.instructions;
-        labels = new LabelNode[code.steps().size() + 1];
+        labels = new LabelNode[code.insns().size() + 1];
     }
 
     /** A method that has a name, flags and code, and nothing else. */
@@ -66,35 +68,35 @@ public final class MethodLowerer implements Opcodes {
         method.maxLocals = code.maxLocals();
         writeHandlers();
         writeVariables();
-        List<Step> steps = code.steps();
-        for (Step step : steps) {
-            Frame frame = step.frame();
+        List<MachineInst> machineInsts = code.insns();
+        for (MachineInst machineInst : machineInsts) {
+            StackMapFrame frame = machineInst.frame;
             if (frame != null) {
-                label(step.index());
+                label(machineInst.index);
                 labelAllocations(frame.locals());
                 labelAllocations(frame.stack());
             }
         }
-        for (Step step : steps) {
-            writeHead(step);
-            write(step);
+        for (MachineInst machineInst : machineInsts) {
+            writeHead(machineInst);
+            write(machineInst);
         }
-        if (labels[steps.size()] != null) {
-            insns.add(labels[steps.size()]);
+        if (labels[machineInsts.size()] != null) {
+            insns.add(labels[machineInsts.size()]);
         }
         return method;
     }
 
-    private void writeHead(Step step) {
-        LabelNode label = step.startsLine() ? label(step.index()) : labels[step.index()];
+    private void writeHead(MachineInst machineInst) {
+        LabelNode label = machineInst.startsLine ? label(machineInst.index) : labels[machineInst.index];
         if (label == null) {
             return;
         }
         insns.add(label);
-        if (step.startsLine()) {
-            insns.add(new LineNumberNode(step.line(), label));
+        if (machineInst.startsLine) {
+            insns.add(new LineNumberNode(machineInst.line, label));
         }
-        Frame frame = step.frame();
+        StackMapFrame frame = machineInst.frame;
         if (frame != null) {
             FrameNode node = new FrameNode(F_NEW, 0, new Object[0], 0, new Object[0]);
             node.local = items(frame.locals());
@@ -103,39 +105,39 @@ public final class MethodLowerer implements Opcodes {
         }
     }
 
-    private void write(Step step) {
-        switch (step.kind()) {
-            case LOAD -> insns.add(new VarInsnNode(ILOAD + Instructions.variant(step.type()), step.slot()));
-            case STORE -> insns.add(new VarInsnNode(ISTORE + Instructions.variant(step.type()), step.slot()));
-            case INCREMENT -> insns.add(new IincInsnNode(step.slot(), step.amount()));
-            case PUSH -> Instructions.push(step.constant(), insns);
-            case POP -> insns.add(new InsnNode(POP + step.words() - 1));
-            case DUP -> insns.add(new InsnNode(DUP + 3 * (step.words() - 1) + step.depth()));
+    private void write(MachineInst machineInst) {
+        switch (machineInst.kind) {
+            case LOAD -> insns.add(new VarInsnNode(ILOAD + InsnEmitter.variant(machineInst.type), machineInst.slot));
+            case STORE -> insns.add(new VarInsnNode(ISTORE + InsnEmitter.variant(machineInst.type), machineInst.slot));
+            case INCREMENT -> insns.add(new IincInsnNode(machineInst.slot, machineInst.amount));
+            case PUSH -> InsnEmitter.push(machineInst.constant(), insns);
+            case POP -> insns.add(new InsnNode(POP + machineInst.words() - 1));
+            case DUP -> insns.add(new InsnNode(DUP + 3 * (machineInst.words() - 1) + machineInst.depth()));
             case SWAP -> insns.add(new InsnNode(SWAP));
             case NOP -> insns.add(new InsnNode(NOP));
-            case INST -> insns.add(annotated(Instructions.of(step.inst()), step.inst()));
-            case GOTO -> insns.add(new JumpInsnNode(GOTO, target(step, 0)));
-            case BRANCH -> insns.add(new JumpInsnNode(branchOpcode(step), target(step, 0)));
-            case SWITCH -> insns.add(dispatch(step));
-            case RETURN -> insns.add(new InsnNode(IRETURN + Instructions.variant(step.type())));
-            case START, RELEASE, HOLD -> throw new IllegalStateException(step.kind() + " is not code");
+            case INST -> insns.add(annotated(InsnEmitter.of(machineInst.inst()), machineInst.inst()));
+            case GOTO -> insns.add(new JumpInsnNode(GOTO, target(machineInst, 0)));
+            case BRANCH -> insns.add(new JumpInsnNode(branchOpcode(machineInst), target(machineInst, 0)));
+            case SWITCH -> insns.add(dispatch(machineInst));
+            case RETURN -> insns.add(new InsnNode(IRETURN + InsnEmitter.variant(machineInst.type)));
+            case START, RELEASE, HOLD -> throw new IllegalStateException(machineInst.kind + " is not code");
         }
     }
 
-    private static int branchOpcode(Step step) {
-        boolean unary = step.words() == 1;
-        int first = step.type().isPrimitive() ? (unary ? IFEQ : IF_ICMPEQ) : (unary ? IFNULL : IF_ACMPEQ);
-        return first + step.condition().ordinal();
+    private static int branchOpcode(MachineInst machineInst) {
+        boolean unary = machineInst.words() == 1;
+        int first = machineInst.type.isPrimitive() ? (unary ? IFEQ : IF_ICMPEQ) : (unary ? IFNULL : IF_ACMPEQ);
+        return first + machineInst.condition.ordinal();
     }
 
-    private AbstractInsnNode dispatch(Step step) {
-        Cases cases = step.inst().cases();
-        LabelNode otherwise = target(step, 0);
+    private AbstractInsnNode dispatch(MachineInst machineInst) {
+        Cases cases = machineInst.inst().cases();
+        LabelNode otherwise = target(machineInst, 0);
         if (Prices.isTable(cases.size(), cases.span())) {
             LabelNode[] table = new LabelNode[(int) cases.span()];
             Arrays.fill(table, otherwise);
             for (int i = 0; i < cases.size(); i++) {
-                table[cases.key(i) - cases.key(0)] = target(step, cases.edge(i));
+                table[cases.key(i) - cases.key(0)] = target(machineInst, cases.edge(i));
             }
             return new TableSwitchInsnNode(cases.key(0), cases.key(cases.size() - 1), otherwise, table);
         }
@@ -143,7 +145,7 @@ public final class MethodLowerer implements Opcodes {
         LabelNode[] targets = new LabelNode[keys.length];
         for (int i = 0; i < keys.length; i++) {
             keys[i] = cases.key(i);
-            targets[i] = target(step, cases.edge(i));
+            targets[i] = target(machineInst, cases.edge(i));
         }
         return new LookupSwitchInsnNode(otherwise, keys, targets);
     }
@@ -157,7 +159,7 @@ public final class MethodLowerer implements Opcodes {
     }
 
     private void writeHandlers() {
-        for (StackCode.Handler handler : code.handlers()) {
+        for (HandlerTable.Entry handler : code.handlers()) {
             TryCatchBlockNode entry = new TryCatchBlockNode(
                     label(handler.start()),
                     label(handler.end()),
@@ -173,7 +175,7 @@ public final class MethodLowerer implements Opcodes {
 
     private void writeVariables() {
         method.localVariables = new ArrayList<>(code.scopes().size());
-        for (StackCode.Scope scope : code.scopes()) {
+        for (VariableTable.Scope scope : code.scopes()) {
             Variable variable = scope.variable();
             LabelNode start = label(scope.start());
             LabelNode end = label(scope.end());
@@ -192,7 +194,9 @@ public final class MethodLowerer implements Opcodes {
     }
 
     private @Nullable List<LocalVariableAnnotationNode> annotate(
-            @Nullable List<LocalVariableAnnotationNode> known, List<TypeAnnotationNode> added, StackCode.Scope scope) {
+            @Nullable List<LocalVariableAnnotationNode> known,
+            List<TypeAnnotationNode> added,
+            VariableTable.Scope scope) {
         List<LocalVariableAnnotationNode> all = known == null ? new ArrayList<>() : known;
         for (TypeAnnotationNode annotation : added) {
             LocalVariableAnnotationNode copy = new LocalVariableAnnotationNode(
@@ -225,8 +229,8 @@ public final class MethodLowerer implements Opcodes {
 
     private void labelAllocations(List<Object> types) {
         for (Object type : types) {
-            if (type instanceof Step allocation) {
-                label(allocation.index());
+            if (type instanceof MachineInst allocation) {
+                label(allocation.index);
             }
         }
     }
@@ -234,7 +238,7 @@ public final class MethodLowerer implements Opcodes {
     private List<Object> items(List<Object> types) {
         List<Object> items = new ArrayList<>(types.size());
         for (Object type : types) {
-            items.add(type instanceof Step allocation ? label(allocation.index()) : frameItem((Type) type));
+            items.add(type instanceof MachineInst allocation ? label(allocation.index) : frameItem((Type) type));
         }
         return items;
     }
@@ -254,7 +258,7 @@ public final class MethodLowerer implements Opcodes {
         };
     }
 
-    private LabelNode target(Step jump, int index) {
+    private LabelNode target(MachineInst jump, int index) {
         return label(jump.target(index));
     }
 

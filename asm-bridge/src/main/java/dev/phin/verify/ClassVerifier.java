@@ -1,5 +1,6 @@
 package dev.phin.verify;
 
+import dev.phin.bytecode.UnsupportedException;
 import dev.phin.hierarchy.ClassHierarchy;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.Hierarchy;
@@ -54,7 +55,7 @@ public final class ClassVerifier {
         code.require(FrameInference.localsUsed(subject, code) <= method.maxLocals, "a local is beyond max_locals");
         for (int i = 0; i < code.size; i++) { // that verifier checks the operands of dead code too
             code.current = i;
-            Operands.check(subject, code, code.instructions[i]);
+            StaticConstraints.check(subject, code, code.instructions[i]);
         }
         code.current = -1;
         return addFrames(code, method.maxStack);
@@ -89,7 +90,7 @@ public final class ClassVerifier {
     public void checkOutput(MethodNode method) {
         Code code = new Code(method);
         TypeChecker.check(subject, code, evidence.proving);
-        Operands.checkTables(subject, code);
+        StaticConstraints.checkTables(subject, code);
         if (subject.version < Opcodes.V1_6 || hierarchy.hasDoubtfulFrames()) {
             merges.check(code);
         }

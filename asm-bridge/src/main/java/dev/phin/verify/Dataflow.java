@@ -1,5 +1,6 @@
 package dev.phin.verify;
 
+import dev.phin.bytecode.UnsupportedException;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;

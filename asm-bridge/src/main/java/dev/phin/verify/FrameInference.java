@@ -25,7 +25,7 @@ import org.objectweb.asm.tree.VarInsnNode;
 final class FrameInference extends Dataflow {
     private final Subject subject;
     private final Machine machine;
-    private final Liveness liveness;
+    private final LocalLiveness liveness;
     private final Unions unions;
     private final int localCount;
     private boolean settled;
@@ -36,7 +36,7 @@ final class FrameInference extends Dataflow {
         this.subject = subject;
         localCount = code.method.maxLocals;
         machine = new Machine(subject, code, rules);
-        liveness = new Liveness(code, targets);
+        liveness = new LocalLiveness(code, targets);
         unions = new Unions(subject.node.name, hierarchy);
         solve(machine.state);
         if (!unions.isEmpty()) {
@@ -54,7 +54,7 @@ final class FrameInference extends Dataflow {
         int count = subject.signature(code.method.desc).argumentSlots + (Machine.isStatic(subject, code) ? 0 : 1);
         for (int i = 0; i < code.size; i++) {
             if (code.instructions[i] instanceof VarInsnNode access) {
-                count = Math.max(count, access.var + Liveness.slots(access.getOpcode()));
+                count = Math.max(count, access.var + LocalLiveness.slots(access.getOpcode()));
             } else if (code.instructions[i] instanceof IincInsnNode increment) {
                 count = Math.max(count, increment.var + 1);
             }
@@ -68,7 +68,7 @@ final class FrameInference extends Dataflow {
 
     @Override
     void step(int at, AbstractInsnNode instruction) {
-        Operands.check(subject, code, instruction);
+        StaticConstraints.check(subject, code, instruction);
         stepTypes(machine, at, instruction);
     }
 

@@ -1,5 +1,6 @@
 package dev.phin.verify;
 
+import dev.phin.bytecode.UnsupportedException;
 import dev.phin.verify.Types.Signature;
 import java.util.ArrayList;
 import java.util.List;
@@ -135,7 +136,7 @@ final class LockPairing extends Dataflow implements Opcodes {
     }
 
     private void move(VarInsnNode access) {
-        int slots = Liveness.slots(access.getOpcode());
+        int slots = LocalLiveness.slots(access.getOpcode());
         code.require(access.getOpcode() != RET, "subroutines are not followed");
         for (int i = 0; i < slots; i++) {
             if (access.getOpcode() <= ALOAD) {

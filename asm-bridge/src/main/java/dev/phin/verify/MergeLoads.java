@@ -1,5 +1,6 @@
 package dev.phin.verify;
 
+import dev.phin.bytecode.UnsupportedException;
 import dev.phin.hierarchy.ClassHierarchy;
 import dev.phin.ir.Answer;
 import java.util.HashSet;

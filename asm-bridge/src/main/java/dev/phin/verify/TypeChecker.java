@@ -57,7 +57,7 @@ final class TypeChecker {
     }
 
     private boolean step(int at, AbstractInsnNode instruction) {
-        Operands.check(subject, code, instruction);
+        StaticConstraints.check(subject, code, instruction);
         int opcode = instruction.getOpcode();
         boolean beforeSuper = state.beforeSuper;
         checkHandlers(at, beforeSuper);

@@ -1,8 +1,8 @@
 package dev.phin.engine;
 
 import dev.phin.hierarchy.ClassIndex;
-import dev.phin.pass.Passes;
 import dev.phin.pass.Policy;
+import dev.phin.pipeline.Passes;
 import dev.phin.verify.Asm;
 import dev.phin.verify.Jvm;
 import dev.phin.verify.Jvm.Ruling;

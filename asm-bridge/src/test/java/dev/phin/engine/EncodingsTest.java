@@ -3,7 +3,7 @@ package dev.phin.engine;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.phin.pass.Passes;
+import dev.phin.pipeline.Passes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.phin.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.phin.pass.Pipeline;
 import dev.phin.pass.Policy;
+import dev.phin.pipeline.Pipeline;
 import dev.phin.verify.Jvm;
 import java.util.List;
 import java.util.Map;

@@ -100,7 +100,7 @@ class ExtractorTest {
                     }
                 }
                 if (random.nextInt(8) == 0) {
-                    extractor.houseAllVariables();
+                    extractor.demoteAllVariables();
                 }
                 Survey survey = extractor.survey();
                 extractor.extract(choose(function.blocks(), survey), survey);

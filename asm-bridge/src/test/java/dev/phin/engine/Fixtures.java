@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.pass.Pass;
-import dev.phin.pass.Pipeline;
 import dev.phin.pass.Policy;
+import dev.phin.pipeline.Pipeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.phin.pass.Passes;
+import dev.phin.pipeline.Passes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

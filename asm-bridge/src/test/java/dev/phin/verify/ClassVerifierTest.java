@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.phin.bytecode.UnsupportedException;
+import dev.phin.classfile.ClassFile;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.hierarchy.ClassSource;
 import dev.phin.ir.Hierarchy;
-import dev.phin.pool.ClassFile;
 import dev.phin.verify.Jvm.Verdict;
 import java.util.Map;
 import org.apache.commons.io.IOUtils;

@@ -2,7 +2,7 @@ package dev.phin.cli;
 
 import dev.phin.api.Text;
 import dev.phin.pass.Pass;
-import dev.phin.pass.Passes;
+import dev.phin.pipeline.Passes;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;

@@ -98,7 +98,7 @@ public final class IrVerifier {
         for (Inst inst = block.first(); inst != null; inst = inst.next()) {
             values[inst.id()] = inst;
             positions[inst.id()] = ++position;
-            if (!Signatures.hasRightPayload(inst)) {
+            if (!OpTypeRules.hasRightPayload(inst)) {
                 throw fail(block, "the op does not take this payload, in " + Syntax.escape(inst.toString()));
             }
         }
@@ -163,7 +163,7 @@ public final class IrVerifier {
         }
         for (Param param : params) {
             Type type = edge.argument(param.index()).type();
-            if (!Signatures.fits(type, param.type())) {
+            if (!OpTypeRules.fits(type, param.type())) {
                 throw fail(edge, "passes " + type + " for parameter " + (param.index() + 1) + ", a " + param.type());
             }
         }
@@ -187,7 +187,7 @@ public final class IrVerifier {
                     throw fail(inst, "operand " + (i + 1) + " " + problem);
                 }
             }
-            String problem = Signatures.problem(inst);
+            String problem = OpTypeRules.problem(inst);
             if (problem != null) {
                 throw fail(inst, problem);
             }

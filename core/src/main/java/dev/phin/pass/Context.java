@@ -125,9 +125,10 @@ public final class Context {
         }
     }
 
-    void run(Pass pass) {
+    /** Runs a pass on the class. What one leaves that is not trusted is verified. */
+    public void run(Pass pass, boolean isTrusted) {
         running = pass.name();
-        if (Passes.isBuiltIn(pass)) {
+        if (isTrusted) {
             pass.run(unit, this);
         } else {
             runGuarded(pass);

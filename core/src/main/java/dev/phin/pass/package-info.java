@@ -1,4 +1,4 @@
-/** The passes and the pipeline that runs them. A pass with helper classes has a package of its own. */
+/** What a pass implements and gets. The built-in passes are in the packages below. */
 @NullMarked
 package dev.phin.pass;
 

@@ -1,4 +1,4 @@
-/** From SSA to stack code: scheduling, slots, layout, frames and exact sizes. */
+/** What instructions will cost in bytes of stack code, for passes that weigh a change. */
 @NullMarked
 package dev.phin.stack;
 

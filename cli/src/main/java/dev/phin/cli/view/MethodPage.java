@@ -1,6 +1,7 @@
 package dev.phin.cli.view;
 
 import dev.phin.api.Text;
+import dev.phin.codegen.StackCode;
 import dev.phin.engine.ClassResult;
 import dev.phin.engine.MethodResult;
 import dev.phin.engine.Settings;
@@ -10,7 +11,6 @@ import dev.phin.inspect.Specimen;
 import dev.phin.ir.Function;
 import dev.phin.ir.text.Names;
 import dev.phin.pass.Observer;
-import dev.phin.stack.StackCode;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.HashMap;

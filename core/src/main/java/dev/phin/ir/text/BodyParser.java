@@ -32,12 +32,12 @@ final class BodyParser {
         }
     }
 
-    private final Cursor in;
+    private final Lexer in;
     private final Terms terms;
     private final Symbols symbols;
     private @Nullable Block current;
 
-    BodyParser(Cursor in, Terms terms, Function function, Names.Scope names) {
+    BodyParser(Lexer in, Terms terms, Function function, Names.Scope names) {
         this.in = in;
         this.terms = terms;
         this.symbols = new Symbols(in, function, names);

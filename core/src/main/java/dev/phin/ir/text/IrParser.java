@@ -17,7 +17,7 @@ public final class IrParser {
     private static final String DEFAULT_CLASS = "Test";
     private static final int DEFAULT_VERSION = 61;
 
-    private final Cursor in;
+    private final Lexer in;
     private final Terms terms;
     private final Supplier<Hierarchy> hierarchies;
     private final Names names;
@@ -25,7 +25,7 @@ public final class IrParser {
     private final Map<Terms.Signature, Function> functions = new HashMap<>();
 
     private IrParser(String text, Supplier<Hierarchy> hierarchies, Names names) {
-        this.in = new Cursor(text);
+        this.in = new Lexer(text);
         this.terms = new Terms(in);
         this.hierarchies = hierarchies;
         this.names = names;

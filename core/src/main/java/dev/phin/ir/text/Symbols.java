@@ -23,7 +23,7 @@ final class Symbols {
 
     private record Tag(String name, int position) {}
 
-    private final Cursor in;
+    private final Lexer in;
     private final Function function;
     private final Names.Scope names;
     private final Map<String, Block> blocks = new HashMap<>();
@@ -36,7 +36,7 @@ final class Symbols {
     private final List<Inst> insts = new ArrayList<>();
     private final IdentityHashMap<Value, Integer> untyped = new IdentityHashMap<>();
 
-    Symbols(Cursor in, Function function, Names.Scope names) {
+    Symbols(Lexer in, Function function, Names.Scope names) {
         this.in = in;
         this.function = function;
         this.names = names;

@@ -17,10 +17,10 @@ final class Terms {
     private static final Pattern INTEGER = Pattern.compile("[-+]?(\\d+|0x\\p{XDigit}+)[lL]?");
     private static final Pattern REAL = Pattern.compile("[-+]?(NaN|Infinity|\\d++\\.?\\d*+([eE][-+]?\\d+)?)[fFdD]?");
 
-    private final Cursor in;
+    private final Lexer in;
     private int nesting;
 
-    Terms(Cursor in) {
+    Terms(Lexer in) {
         this.in = in;
     }
 

@@ -14,7 +14,7 @@ import dev.phin.ir.Op;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
 import dev.phin.pass.Context;
-import dev.phin.pass.Costs;
+import dev.phin.stack.Costs;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Edits;
 import java.util.ArrayList;

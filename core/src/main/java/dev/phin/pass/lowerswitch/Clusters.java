@@ -2,7 +2,7 @@ package dev.phin.pass.lowerswitch;
 
 import dev.phin.ir.Literal;
 import dev.phin.ir.Type;
-import dev.phin.pass.Costs;
+import dev.phin.stack.Costs;
 import dev.phin.stack.Prices;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -47,22 +47,22 @@ final class Repeats {
         }
     }
 
-    private final List<@Nullable Site> sites = new ArrayList<>();
+    private final List<@Nullable OutlinableInst> outlinables = new ArrayList<>();
     private final Map<Long, Group> groups = new LinkedHashMap<>();
 
-    /** By site: a hash of its instruction alone. */
+    /** By instruction: a hash of its instruction alone. */
     private final int[] tokens;
 
     Repeats(List<Function> functions) {
         for (Function function : functions) {
-            Sites.collect(function, sites);
+            OutlinableInsts.collect(function, outlinables);
         }
-        tokens = new int[sites.size()];
+        tokens = new int[outlinables.size()];
         Map<Long, Integer> pairCounts = new HashMap<>();
         for (int i = 0; i < tokens.length; i++) {
-            Site site = sites.get(i);
-            tokens[i] = site == null ? 0 : token(site.inst());
-            if (site != null && i > 0) {
+            OutlinableInst outlinable = outlinables.get(i);
+            tokens[i] = outlinable == null ? 0 : token(outlinable.inst());
+            if (outlinable != null && i > 0) {
                 pairCounts.put(pair(i), pairCounts.getOrDefault(pair(i), 0) + 1);
             }
         }
@@ -71,7 +71,7 @@ final class Repeats {
             if (start + 1 < tokens.length && pairCounts.getOrDefault(pair(start + 1), 0) < 2) {
                 end = start + 1;
             }
-            if (sites.get(start) != null && end - start > 1) {
+            if (outlinables.get(start) != null && end - start > 1) {
                 addRuns(start, Math.min(end, start + LONGEST));
             }
         }
@@ -105,13 +105,13 @@ final class Repeats {
     }
 
     private void addRuns(int start, int limit) {
-        Site first = Objects.requireNonNull(sites.get(start));
+        OutlinableInst first = Objects.requireNonNull(outlinables.get(start));
         Shape shape = new Shape(first.self());
         long hash = (first.self() == null ? 0L : 1L)
                 + (first.inst().block().function().access() & Access.STRICT);
         boolean worthACall = first.isCold();
         for (int end = start; end < limit; end++) {
-            Inst inst = Objects.requireNonNull(sites.get(end)).inst();
+            Inst inst = Objects.requireNonNull(outlinables.get(end)).inst();
             int known = shape.wiring.size();
             shape.add(inst);
             hash = (hash + tokens[end]) * MIX;
@@ -122,7 +122,7 @@ final class Repeats {
             worthACall |= inst.op().isCall();
             if (worthACall && shape.bytes >= SMALLEST && shape.isClosed()) {
                 Group group = groups.computeIfAbsent(hash + shape.resultIndex(), key -> new Group());
-                group.add(new Run(sites, start, end + 1));
+                group.add(new Run(outlinables, start, end + 1));
                 group.bytesSpared = shape.bytes - Prices.JUMP - shape.inputs.size() - shape.literals.size();
             }
         }

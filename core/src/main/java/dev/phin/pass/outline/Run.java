@@ -5,20 +5,20 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Consecutive instructions of one block, as a range of a class's sites. */
+/** Consecutive instructions of one block, as a range of a class's outlinable instructions. */
 final class Run {
     final int start;
     final int end;
-    private final List<@Nullable Site> sites;
+    private final List<@Nullable OutlinableInst> outlinables;
 
-    Run(List<@Nullable Site> sites, int start, int end) {
-        this.sites = sites;
+    Run(List<@Nullable OutlinableInst> outlinables, int start, int end) {
+        this.outlinables = outlinables;
         this.start = start;
         this.end = end;
     }
 
-    Site site(int offset) {
-        return Objects.requireNonNull(sites.get(start + offset));
+    OutlinableInst outlinable(int offset) {
+        return Objects.requireNonNull(outlinables.get(start + offset));
     }
 
     int length() {
@@ -26,18 +26,18 @@ final class Run {
     }
 
     Function function() {
-        return site(0).inst().block().function();
+        return outlinable(0).inst().block().function();
     }
 
     /** Its shape as it is now, or null if part of it has already moved. */
     @Nullable
     Shape shape() {
-        Shape shape = new Shape(site(0).self());
+        Shape shape = new Shape(outlinable(0).self());
         for (int i = 0; i < length(); i++) {
-            if (!site(i).inst().isPlaced()) {
+            if (!outlinable(i).inst().isPlaced()) {
                 return null;
             }
-            shape.add(site(i).inst());
+            shape.add(outlinable(i).inst());
         }
         return shape;
     }

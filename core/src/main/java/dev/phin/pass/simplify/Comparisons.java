@@ -8,7 +8,7 @@ import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Value;
-import dev.phin.pass.Costs;
+import dev.phin.stack.Costs;
 import dev.phin.transform.Edits;
 import org.jspecify.annotations.Nullable;
 

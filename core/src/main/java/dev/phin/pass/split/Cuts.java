@@ -60,7 +60,7 @@ final class Cuts {
                 }
             }
             afterPinned = pinned;
-            bytes += Sequence.bytesOf(inst);
+            bytes += BlockOrder.bytesOf(inst);
             pending += pendingChange(inst, usesLeft);
         }
         return cuts;

@@ -1,10 +1,10 @@
 package dev.phin.pass.split;
 
 import dev.phin.analysis.Loops;
+import dev.phin.codegen.StackCode;
 import dev.phin.ir.Block;
 import dev.phin.ir.Function;
 import dev.phin.pass.Policy;
-import dev.phin.stack.StackCode;
 import dev.phin.transform.Cleanup;
 import dev.phin.transform.extract.Extractor;
 import dev.phin.transform.extract.Obstacle;
@@ -33,8 +33,8 @@ final class Splitter {
     private final int limit;
     private int size;
     private int oversizedHelpers;
-    private boolean housedLoops;
-    private boolean housedAll;
+    private boolean demotedLoops;
+    private boolean demotedAll;
     private @Nullable Obstacle obstacle;
 
     Splitter(Function function, Policy policy) {
@@ -59,24 +59,24 @@ final class Splitter {
             function.dropHolds();
             size = measure(function);
         }
-        int piece = Math.min(Chooser.PIECE, limit * 7 / 8);
-        int worthwhile = Math.min(piece, Chooser.GROUP) / 6;
+        int piece = Math.min(RegionSelector.PIECE, limit * 7 / 8);
+        int worthwhile = Math.min(piece, RegionSelector.GROUP) / 6;
         int large = limit * 7 / 8;
         if (function.isClassInitializer() && size > limit) {
-            shrink(new Wish(0, large, LEAST_GAIN, Wish.Scope.LOOPS));
+            shrink(new SplitGoal(0, large, LEAST_GAIN, SplitGoal.Scope.LOOPS));
         }
         if (size > required()) {
-            shrink(new Wish(limit, large, Math.max(LEAST_GAIN, worthwhile), Wish.Scope.ANY));
-            shrink(new Wish(required(), large, Math.max(LEAST_GAIN, piece / 24), Wish.Scope.ANY));
-            shrink(new Wish(required(), large, Math.max(LEAST_GAIN, piece / 200), Wish.Scope.ANY));
+            shrink(new SplitGoal(limit, large, Math.max(LEAST_GAIN, worthwhile), SplitGoal.Scope.ANY));
+            shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / 24), SplitGoal.Scope.ANY));
+            shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / 200), SplitGoal.Scope.ANY));
         }
         int fitting = helpers.size();
         for (int cap = limit * 5 / 4; cap < size * 3 / 4 && cap <= largestHelper(); cap += cap / 2 + 1) {
-            shrink(new Wish(Math.max(required(), cap), cap, LEAST_GAIN, Wish.Scope.ANY));
+            shrink(new SplitGoal(Math.max(required(), cap), cap, LEAST_GAIN, SplitGoal.Scope.ANY));
         }
         if (size <= limit && !function.isClassInitializer() && function.origin() == null && !policy.forSize()) {
             function.dropHolds();
-            shrink(new Wish(ROOMY_ROOT, piece, worthwhile, Wish.Scope.CHEAP));
+            shrink(new SplitGoal(ROOMY_ROOT, piece, worthwhile, SplitGoal.Scope.CHEAP));
         }
         extractor.finish();
         return helpers.size() + splitFurther(fitting);
@@ -107,26 +107,26 @@ final class Splitter {
         return runsOnce(function) ? Math.max(limit, Policy.MAX_CODE) : limit;
     }
 
-    private void shrink(Wish wish) {
-        // Rounds put off a first carrier, and refuse one that nothing foresaw, until one of them gains nothing.
+    private void shrink(SplitGoal goal) {
+        // Rounds put off a first spill array, and refuse one that nothing foresaw, until one of them gains nothing.
         boolean insisting = false;
-        for (int before = Integer.MAX_VALUE; size > wish.goal() && size < before; ) {
+        for (int before = Integer.MAX_VALUE; size > goal.size() && size < before; ) {
             before = size;
-            if (wish.scope() == Wish.Scope.LOOPS && runsOnce(function)) {
+            if (goal.scope() == SplitGoal.Scope.LOOPS && runsOnce(function)) {
                 return;
             }
-            if (wish.scope() == Wish.Scope.ANY
-                    && SwitchRanges.divide(function, limit / 2, Math.min(wish.cap(), Chooser.PIECE))) {
+            if (goal.scope() == SplitGoal.Scope.ANY
+                    && SwitchRanges.divide(function, limit / 2, Math.min(goal.cap(), RegionSelector.PIECE))) {
                 size = measure(function);
             }
-            Cuts.cut(function, extractor, wish.cap());
+            Cuts.cut(function, extractor, goal.cap());
             Survey survey = extractor.survey();
-            Sequence sequence = new Sequence(function, survey, size, wish.cap());
-            Chooser chooser = new Chooser(sequence, survey, wish, extractor);
-            List<List<Block>> regions = chooser.choose(size - wish.goal(), insisting);
-            obstacle = chooser.mainObstacle();
-            if (wish.scope() == Wish.Scope.ANY
-                    && relieve(sequence, chooser.isSwampedByTraffic(), chooser.fallsShort())) {
+            BlockOrder blockOrder = new BlockOrder(function, survey, size, goal.cap());
+            RegionSelector selector = new RegionSelector(blockOrder, survey, goal, extractor);
+            List<List<Block>> regions = selector.choose(size - goal.size(), insisting);
+            obstacle = selector.mainObstacle();
+            if (goal.scope() == SplitGoal.Scope.ANY
+                    && relieve(blockOrder, selector.isSwampedByTraffic(), selector.fallsShort())) {
                 size = measure(function);
                 before = Integer.MAX_VALUE;
                 continue;
@@ -135,29 +135,29 @@ final class Splitter {
                 Cleanup.run(function);
                 return;
             }
-            helpers.addAll(extractor.extract(regions, survey, insisting || chooser.countsOnCarriers()));
+            helpers.addAll(extractor.extract(regions, survey, insisting || selector.countsOnSpillArrays()));
             size = measure(function);
-            if (size >= before && !insisting && wish.scope() != Wish.Scope.CHEAP) {
+            if (size >= before && !insisting && goal.scope() != SplitGoal.Scope.CHEAP) {
                 insisting = true;
                 before = Integer.MAX_VALUE;
             }
         }
     }
 
-    /** Moves variables into the carriers when passing them costs too much. Returns whether the round must start over. */
-    private boolean relieve(Sequence sequence, boolean swamped, boolean stuck) {
-        boolean crowded = (swamped || stuck) && sequence.mostLivePrimitives() > CROWD;
-        if (!housedLoops && (swamped || crowded)) {
-            housedLoops = true;
+    /** Moves variables into the spill arrays when passing them costs too much. Returns whether the round must start over. */
+    private boolean relieve(BlockOrder blockOrder, boolean swamped, boolean stuck) {
+        boolean crowded = (swamped || stuck) && blockOrder.mostLivePrimitives() > CROWD;
+        if (!demotedLoops && (swamped || crowded)) {
+            demotedLoops = true;
             // Each way out of a loop would otherwise load all the variables that meet behind it.
-            if (!crowded || sequence.argumentsLeavingLoops() <= size) {
-                extractor.houseVariables(sequence.blocksOfLoopsOver(limit / 2));
+            if (!crowded || blockOrder.argumentsLeavingLoops() <= size) {
+                extractor.demoteVariables(blockOrder.blocksOfLoopsOver(limit / 2));
                 return true;
             }
         }
-        if (!housedAll && crowded) {
-            housedAll = true;
-            extractor.houseAllVariables();
+        if (!demotedAll && crowded) {
+            demotedAll = true;
+            extractor.demoteAllVariables();
             return true;
         }
         return false;

@@ -53,7 +53,7 @@ final class SwitchRanges {
         if (large.isEmpty()) {
             return false;
         }
-        int[] dominated = Sequence.dominatedBytes(function, new Dominators(function));
+        int[] dominated = BlockOrder.dominatedBytes(function, new Dominators(function));
         for (Block block : large) {
             SwitchRanges ranges = new SwitchRanges(block);
             ranges.chooseRanges(block, dominated, largestTable, cap * 2 / 3);

@@ -31,7 +31,7 @@ final class Boundary {
     /** The helper's receiver; null if it is static. */
     final @Nullable Value self;
 
-    final Cover cover;
+    final EnclosingHandlers enclosing;
     final Set<Value> inputs = new LinkedHashSet<>();
     final List<Exit> exits = new ArrayList<>();
     final List<Exit.Output> outputs = new ArrayList<>();
@@ -51,14 +51,14 @@ final class Boundary {
         this.survey = survey;
         region = new Region(blocks);
         self = region.entries.isEmpty() ? null : survey.receiver.at(region.start());
-        cover = new Cover(region, survey);
+        enclosing = new EnclosingHandlers(region, survey);
         obstacle = find();
     }
 
     /** Would the call need a handler among these blocks, or a value that they do not hand back since it was dead? */
     boolean dependsOn(Set<Block> blocks) {
         List<Value> needed = new ArrayList<>(self == null ? List.of() : List.of(self));
-        for (Cover.Catch handler : cover.catches) {
+        for (EnclosingHandlers.Catch handler : enclosing.catches) {
             if (blocks.contains(handler.landing())) {
                 return true;
             }
@@ -76,11 +76,11 @@ final class Boundary {
 
     private @Nullable Obstacle find() {
         Obstacle found = checkBlocks();
-        if (found != null || (found = checkEntries()) != null || (found = cover.find()) != null) {
+        if (found != null || (found = checkEntries()) != null || (found = enclosing.find()) != null) {
             return found;
         }
         findReleases();
-        if (!cover.park(letGo)) {
+        if (!enclosing.park(letGo)) {
             return Obstacle.RELEASE;
         }
         findExits();
@@ -150,7 +150,7 @@ final class Boundary {
             if (last.op() == Op.RETURN) {
                 addWay(last, null, known);
             }
-            int count = block.edges().size() + cover.catchesKept(block);
+            int count = block.edges().size() + enclosing.catchesKept(block);
             for (int i = 0; i < count; i++) {
                 Edge edge = block.successor(i);
                 if (!region.contains(edge.target())) {
@@ -250,7 +250,7 @@ final class Boundary {
     }
 
     private void findInputs() {
-        inputs.addAll(cover.parked);
+        inputs.addAll(enclosing.parked);
         Set<Block> starts = new HashSet<>();
         for (Edge entry : region.entries) {
             if (starts.add(entry.target())) {
@@ -263,7 +263,7 @@ final class Boundary {
                     addInputs(inst.operands());
                 }
             }
-            int count = block.edges().size() + cover.catchesKept(block);
+            int count = block.edges().size() + enclosing.catchesKept(block);
             for (int i = 0; i < count; i++) {
                 if (region.contains(block.successor(i).target())) {
                     addInputs(block.successor(i).arguments());
@@ -309,7 +309,7 @@ final class Boundary {
                     return true;
                 }
             }
-            for (Cover.Catch handler : cover.catches) {
+            for (EnclosingHandlers.Catch handler : enclosing.catches) {
                 if (isNeededAt(value, handler.landing())) {
                     return true;
                 }

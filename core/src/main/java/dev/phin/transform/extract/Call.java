@@ -26,22 +26,22 @@ import java.util.Set;
 /** Puts a call in the place of a region that has one entry edge, from a block that does nothing else. */
 final class Call {
     final Boundary boundary;
-    final Convention convention;
+    final CallingConvention convention;
     final Block start;
     final int line;
     final Map<Element, Value> arrays = new EnumMap<>(Element.class);
 
     private final Block gate;
-    private final Carriers carriers;
+    private final SpillArrays spillArrays;
     private final Set<Value> releasedBefore = new HashSet<>();
     private final Set<Value> released = new HashSet<>();
     private final Map<Exit.Output, Value> received = new HashMap<>();
 
     /** Only looks, so that all calls of a batch can be planned before any is made. */
-    Call(Boundary boundary, Convention convention, Survey survey) {
+    Call(Boundary boundary, CallingConvention convention, Survey survey) {
         this.boundary = boundary;
         this.convention = convention;
-        carriers = survey.carriers;
+        spillArrays = survey.spillArrays;
         start = boundary.region.start();
         gate = boundary.region.entries.getFirst().source();
         line = Emitter.hasCallWithoutLine(boundary.region.blocks) ? Inst.NO_LINE : firstLine(survey);
@@ -62,14 +62,14 @@ final class Call {
         return released.contains(input);
     }
 
-    /** The receiver, the inputs that have a parameter, and the carriers. */
+    /** The receiver, the inputs that have a parameter, and the spill arrays. */
     List<Value> arguments() {
         Set<Value> arguments = new LinkedHashSet<>();
         if (boundary.self != null) {
             arguments.add(boundary.self);
         }
-        for (Map.Entry<Value, Convention.Place> input : convention.inputs.entrySet()) {
-            if (input.getValue().way() == Convention.Way.PARAMETER) {
+        for (Map.Entry<Value, CallingConvention.Place> input : convention.inputs.entrySet()) {
+            if (input.getValue().way() == CallingConvention.Way.PARAMETER) {
                 arguments.add(input.getKey());
             }
         }
@@ -83,13 +83,13 @@ final class Call {
      */
     Function make(Helpers declarer, Map<Value, Value> replacements) {
         for (Map.Entry<Element, Integer> need : convention.cells.entrySet()) {
-            arrays.put(need.getKey(), carriers.reserve(need.getKey(), need.getValue()));
+            arrays.put(need.getKey(), spillArrays.reserve(need.getKey(), need.getValue()));
         }
         Function helper = declareHelper(declarer);
         gate.removeTerminator();
         Emitter code = emitter(gate);
-        for (Map.Entry<Value, Convention.Place> input : convention.inputs.entrySet()) {
-            if (input.getValue().way() == Convention.Way.CELL) {
+        for (Map.Entry<Value, CallingConvention.Place> input : convention.inputs.entrySet()) {
+            if (input.getValue().way() == CallingConvention.Way.CELL) {
                 code.store(input.getValue(), input.getKey());
             }
         }
@@ -103,7 +103,7 @@ final class Call {
         Member member = helper.owner().memberOf(helper);
         Inst result = code.add(op, convention.result, member, arguments().toArray(new Value[0]));
         if (!gate.function().hasMonitors()) {
-            code.cover(catchesOfCall());
+            code.enclosing(catchesOfCall());
         }
         resume(result, code);
         for (Exit.Output output : boundary.outputs) {
@@ -111,26 +111,26 @@ final class Call {
                 replacements.put(Objects.requireNonNull(output.model), Objects.requireNonNull(received.get(output)));
             }
         }
-        new Callee(helper, this, carriers).build();
+        new Callee(helper, this, spillArrays).build();
         return helper;
     }
 
-    private List<Cover.Catch> catchesOfCall() {
-        List<Cover.Catch> catches = new ArrayList<>();
-        for (Cover.Catch handler : boundary.cover.catches) {
-            catches.add(boundary.cover.needsParked(handler) ? fetchingParked(handler) : handler);
+    private List<EnclosingHandlers.Catch> catchesOfCall() {
+        List<EnclosingHandlers.Catch> catches = new ArrayList<>();
+        for (EnclosingHandlers.Catch handler : boundary.enclosing.catches) {
+            catches.add(boundary.enclosing.needsParked(handler) ? fetchingParked(handler) : handler);
         }
         return catches;
     }
 
-    /** A landing block that takes the parked arguments out of the carrier and goes on to the handler. */
-    private Cover.Catch fetchingParked(Cover.Catch handler) {
+    /** A landing block that takes the parked arguments out of the spill array and goes on to the handler. */
+    private EnclosingHandlers.Catch fetchingParked(EnclosingHandlers.Catch handler) {
         Block landing = gate.function().addBlockAfter(gate);
         Emitter code = emitter(landing);
         Inst caught = code.add(
                 Op.CAUGHT, Objects.requireNonNull(handler.landing().first()).type(), null);
         Map<Value, Value> fetched = new HashMap<>();
-        for (Value parked : boundary.cover.parked) {
+        for (Value parked : boundary.enclosing.parked) {
             fetched.put(
                     parked, read(Objects.requireNonNull(convention.inputs.get(parked)), parked.type(), caught, code));
         }
@@ -140,13 +140,13 @@ final class Call {
         }
         arguments.add(caught);
         landing.jump(handler.landing().edge(0).target(), arguments.toArray(new Value[0]));
-        return new Cover.Catch(handler.type(), landing, List.of(), handler.annotations());
+        return new EnclosingHandlers.Catch(handler.type(), landing, List.of(), handler.annotations());
     }
 
     private Function declareHelper(Helpers declarer) {
         List<Type> types = new ArrayList<>();
         for (Value argument : arguments()) {
-            Convention.Place place = convention.inputs.get(argument);
+            CallingConvention.Place place = convention.inputs.get(argument);
             if (argument != boundary.self) {
                 types.add(place == null ? argument.type() : place.type());
             }
@@ -223,7 +223,7 @@ final class Call {
         }
     }
 
-    private static Value read(Convention.Place place, Type type, Inst result, Emitter code) {
+    private static Value read(CallingConvention.Place place, Type type, Inst result, Emitter code) {
         return switch (place.way()) {
             case RESULT, PARAMETER -> code.restore(result, place, type);
             case LOW_HALF -> code.unpack(result, false);
@@ -235,8 +235,8 @@ final class Call {
 
     /** HotSpot pairs locks only if all that could trap under one has a handler. Elsewhere only the call needs any. */
     private Emitter emitter(Block block) {
-        List<Cover.Catch> catches = block.function().hasMonitors() ? boundary.cover.catches : List.of();
-        return new Emitter(block, line, carriers, arrays, catches);
+        List<EnclosingHandlers.Catch> catches = block.function().hasMonitors() ? boundary.enclosing.catches : List.of();
+        return new Emitter(block, line, spillArrays, arrays, catches);
     }
 
     private void noteReleases(Value input, Survey survey) {

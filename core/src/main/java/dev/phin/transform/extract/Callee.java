@@ -23,17 +23,17 @@ final class Callee {
     private final Function helper;
     private final Call call;
     private final Boundary boundary;
-    private final Convention convention;
-    private final Carriers carriers;
+    private final CallingConvention convention;
+    private final SpillArrays spillArrays;
     /** What stands in the helper for each value of the caller. */
     private final Map<Value, Value> inside = new HashMap<>();
 
     private final Map<Element, Value> arrays = new EnumMap<>(Element.class);
 
-    Callee(Function helper, Call call, Carriers carriers) {
+    Callee(Function helper, Call call, SpillArrays spillArrays) {
         this.helper = helper;
         this.call = call;
-        this.carriers = carriers;
+        this.spillArrays = spillArrays;
         boundary = call.boundary;
         convention = call.convention;
     }
@@ -42,7 +42,7 @@ final class Callee {
     void build() {
         List<Block> blocks = boundary.region.blocks;
         for (Block block : blocks) {
-            block.keepCatches(boundary.cover.catchesKept(block));
+            block.keepCatches(boundary.enclosing.catchesKept(block));
         }
         receiveInputs();
         for (Block block : blocks) {
@@ -68,7 +68,7 @@ final class Callee {
         List<Param> params = helper.entry().params();
         for (int i = 0; i < params.size(); i++) {
             inside.put(arguments.get(i), params.get(i));
-            if (carriers.isCarrier(arguments.get(i))) {
+            if (spillArrays.isSpillArray(arguments.get(i))) {
                 params.get(i).nameLike(arguments.get(i));
             }
         }
@@ -76,13 +76,13 @@ final class Callee {
             arrays.put(array.getKey(), Objects.requireNonNull(inside.get(array.getValue())));
         }
         Emitter code = emitter(helper.entry(), call.line);
-        for (Map.Entry<Value, Convention.Place> entry : convention.inputs.entrySet()) {
+        for (Map.Entry<Value, CallingConvention.Place> entry : convention.inputs.entrySet()) {
             Value input = entry.getKey();
-            Convention.Place place = entry.getValue();
+            CallingConvention.Place place = entry.getValue();
             Value param = inside.get(input);
             Value value = param != null
                     ? code.restore(param, place, input.type())
-                    : place.way() == Convention.Way.CELL ? code.load(place, input.type()) : Literal.ofNull();
+                    : place.way() == CallingConvention.Way.CELL ? code.load(place, input.type()) : Literal.ofNull();
             if (param != null && param != value && call.isLetGo(input)) {
                 code.release(param, null);
             }
@@ -107,7 +107,7 @@ final class Callee {
         boolean usesCells = false;
         for (Exit.Output output : exit.outputs()) {
             mergesReferences |= !output.isDirect && output.type.isReference();
-            usesCells |= place(output).way() != Convention.Way.RESULT;
+            usesCells |= place(output).way() != CallingConvention.Way.RESULT;
         }
         // Without frames, references that meet for the first time make the verifier load their classes.
         boolean apart = !exit.isHandler()
@@ -155,7 +155,7 @@ final class Callee {
     }
 
     private void handBack(Exit exit, int number, List<Value> merged, Emitter code) {
-        Map<Convention.Way, Value> returned = new EnumMap<>(Convention.Way.class);
+        Map<CallingConvention.Way, Value> returned = new EnumMap<>(CallingConvention.Way.class);
         List<Exit.Output> outputs = exit.outputs();
         for (int i = 0; i < outputs.size(); i++) {
             Exit.Output output = outputs.get(i);
@@ -164,19 +164,20 @@ final class Callee {
         if (convention.exit != null) {
             put(convention.exit, Literal.of(number), returned, code);
         }
-        Value low = returned.get(Convention.Way.LOW_HALF);
+        Value low = returned.get(CallingConvention.Way.LOW_HALF);
         if (low != null) {
-            code.add(Op.RETURN, Type.VOID, null, code.pack(low, returned.get(Convention.Way.HIGH_HALF)));
+            code.add(Op.RETURN, Type.VOID, null, code.pack(low, returned.get(CallingConvention.Way.HIGH_HALF)));
         } else if (convention.result.isVoid()) {
             code.add(Op.RETURN, Type.VOID, null);
         } else {
-            Value result = returned.getOrDefault(Convention.Way.RESULT, Literal.zero(convention.result));
+            Value result = returned.getOrDefault(CallingConvention.Way.RESULT, Literal.zero(convention.result));
             code.add(Op.RETURN, Type.VOID, null, result);
         }
     }
 
-    private static void put(Convention.Place place, Value value, Map<Convention.Way, Value> returned, Emitter code) {
-        if (place.way() == Convention.Way.CELL) {
+    private static void put(
+            CallingConvention.Place place, Value value, Map<CallingConvention.Way, Value> returned, Emitter code) {
+        if (place.way() == CallingConvention.Way.CELL) {
             code.store(place, value);
         } else {
             returned.put(place.way(), value);
@@ -203,11 +204,11 @@ final class Callee {
         }
     }
 
-    private Convention.Place place(Exit.Output output) {
+    private CallingConvention.Place place(Exit.Output output) {
         return Objects.requireNonNull(convention.outputs.get(output));
     }
 
     private Emitter emitter(Block block, int line) {
-        return new Emitter(block, line, carriers, arrays, List.of());
+        return new Emitter(block, line, spillArrays, arrays, List.of());
     }
 }

@@ -17,17 +17,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the straight-line code on either side of a call. */
 final class Emitter {
-    private final Carriers carriers;
+    private final SpillArrays spillArrays;
     private final Map<Element, Value> arrays;
-    private final List<Cover.Catch> catches;
+    private final List<EnclosingHandlers.Catch> catches;
     private final int line;
     private Block block;
 
     /** Whatever could trap gets the catch edges. */
-    Emitter(Block block, int line, Carriers carriers, Map<Element, Value> arrays, List<Cover.Catch> catches) {
+    Emitter(
+            Block block,
+            int line,
+            SpillArrays spillArrays,
+            Map<Element, Value> arrays,
+            List<EnclosingHandlers.Catch> catches) {
         this.block = block;
         this.line = line;
-        this.carriers = carriers;
+        this.spillArrays = spillArrays;
         this.arrays = arrays;
         this.catches = catches;
     }
@@ -61,18 +66,18 @@ final class Emitter {
     Inst add(Op op, Type type, @Nullable Payload payload, Value... operands) {
         Inst inst = block.append(new Inst(op, type, payload, operands).atLine(line));
         if (Effects.traps(op, type)) {
-            cover(catches);
+            enclosing(catches);
         }
         return inst;
     }
 
     /** Gives the last instruction these catch edges. */
-    void cover(List<Cover.Catch> handlers) {
+    void enclosing(List<EnclosingHandlers.Catch> handlers) {
         Inst last = block.last();
         if (handlers.isEmpty() || last == null) {
             return;
         }
-        for (Cover.Catch handler : handlers) {
+        for (EnclosingHandlers.Catch handler : handlers) {
             block.addCatch(
                             handler.type(),
                             handler.landing(),
@@ -92,17 +97,17 @@ final class Emitter {
         }
     }
 
-    void store(Convention.Place place, Value value) {
-        Element kind = Carriers.kindOf(place.type());
-        Literal index = carriers.index(kind, place.cell());
-        carriers.addPlumbing(add(Op.ARRAY_STORE, Type.VOID, kind, array(kind), index, value));
+    void store(CallingConvention.Place place, Value value) {
+        Element kind = SpillArrays.kindOf(place.type());
+        Literal index = spillArrays.index(kind, place.cell());
+        spillArrays.addPlumbing(add(Op.ARRAY_STORE, Type.VOID, kind, array(kind), index, value));
     }
 
-    /** Reads a cell, and empties it so that the carrier keeps no object alive. */
-    Value load(Convention.Place place, Type type) {
-        Element kind = Carriers.kindOf(place.type());
-        Inst loaded = add(Op.ARRAY_LOAD, place.type(), kind, array(kind), carriers.index(kind, place.cell()));
-        carriers.addPlumbing(loaded);
+    /** Reads a cell, and empties it so that the spill array keeps no object alive. */
+    Value load(CallingConvention.Place place, Type type) {
+        Element kind = SpillArrays.kindOf(place.type());
+        Inst loaded = add(Op.ARRAY_LOAD, place.type(), kind, array(kind), spillArrays.index(kind, place.cell()));
+        spillArrays.addPlumbing(loaded);
         Value value = restore(loaded, place, type);
         if (kind == Element.REFERENCE) {
             store(place, Literal.ofNull());
@@ -111,12 +116,12 @@ final class Emitter {
     }
 
     /** Gives a value its type back. */
-    Value restore(Value arrived, Convention.Place place, Type type) {
+    Value restore(Value arrived, CallingConvention.Place place, Type type) {
         if (!place.cast()) {
             return arrived;
         }
         Inst cast = add(Op.CHECK_CAST, type, new Constant.ClassName(type.name()), arrived);
-        carriers.addPlumbing(cast);
+        spillArrays.addPlumbing(cast);
         return cast;
     }
 

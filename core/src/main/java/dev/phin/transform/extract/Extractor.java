@@ -30,20 +30,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Extractor {
     private final Function function;
-    private final Pins pins;
-    private final Passage passage;
-    private final Carriers carriers;
+    private final ExtractionLegality legality;
+    private final TypeLegalizer legalizer;
+    private final SpillArrays spillArrays;
 
     public Extractor(Function function) {
         this.function = function;
-        pins = new Pins(function);
-        passage = new Passage(function);
-        carriers = new Carriers(function);
+        legality = new ExtractionLegality(function);
+        legalizer = new TypeLegalizer(function);
+        spillArrays = new SpillArrays(function);
     }
 
     /** Why no method of the class can have a helper, or null. */
     public static @Nullable Obstacle obstacleIn(ClassUnit owner) {
-        return Pins.of(owner);
+        return ExtractionLegality.of(owner);
     }
 
     /** Extracts a single region, which {@link Survey#judge} has allowed, and finishes. Returns the helper, if any. */
@@ -56,16 +56,16 @@ public final class Extractor {
 
     /** Must the instruction stay in this function? Give it a block of its own, and its neighbours can move. */
     public boolean isPinned(Inst inst) {
-        return pins.of(inst) != null || (inst.op() == Op.NEW_ARRAY && carriers.isCarrier(inst));
+        return legality.of(inst) != null || (inst.op() == Op.NEW_ARRAY && spillArrays.isSpillArray(inst));
     }
 
     /** Does the function by now allocate arrays to carry values? */
-    public boolean hasCarriers() {
-        return !carriers.isEmpty();
+    public boolean hasSpillArrays() {
+        return !spillArrays.isEmpty();
     }
 
     public Survey survey() {
-        return new Survey(function, pins, passage, carriers);
+        return new Survey(function, legality, legalizer, spillArrays);
     }
 
     /**
@@ -76,18 +76,18 @@ public final class Extractor {
         return extract(regions, survey, true);
     }
 
-    /** The same, where a region also stays if it turns out to need a carrier and that is not allowed. */
-    public List<Function> extract(List<List<Block>> regions, Survey survey, boolean allowCarriers) {
-        List<List<Block>> prepared = Gates.prepare(function, regions, survey);
+    /** The same, where a region also stays if it turns out to need a spill array and that is not allowed. */
+    public List<Function> extract(List<List<Block>> regions, Survey survey, boolean allowSpilling) {
+        List<List<Block>> prepared = RegionNormalizer.prepare(function, regions, survey);
         Survey settled = survey();
         List<Call> calls = new ArrayList<>();
         Set<Block> moving = new HashSet<>();
         prepared.forEach(moving::addAll);
         for (List<Block> region : prepared) {
             Boundary boundary = new Boundary(region, settled);
-            Convention convention = boundary.obstacle == null ? new Convention(boundary, settled) : null;
+            CallingConvention convention = boundary.obstacle == null ? new CallingConvention(boundary, settled) : null;
             boolean possible = convention != null && convention.obstacle == null && !boundary.dependsOn(moving);
-            if (convention != null && possible && (allowCarriers || convention.cells.isEmpty())) {
+            if (convention != null && possible && (allowSpilling || convention.cells.isEmpty())) {
                 calls.add(new Call(boundary, convention, settled));
             }
         }
@@ -97,7 +97,7 @@ public final class Extractor {
         for (Call call : calls) {
             helpers.add(call.make(declarer, replacements));
         }
-        carriers.seal();
+        spillArrays.seal();
         Cfg.removeUnreachable(function);
         reconnect(helpers, replacements);
         Cleanup.run(function);
@@ -108,24 +108,24 @@ public final class Extractor {
         return helpers;
     }
 
-    /** Keeps the primitive variables that are merged in these blocks in the carriers, so that no call passes them. */
-    public void houseVariables(List<Block> blocks) {
+    /** Keeps the primitive variables that are merged in these blocks in the spill arrays, so that no call passes them. */
+    public void demoteVariables(List<Block> blocks) {
         if (!function.hasMonitors()) { // under a lock each access would need a handler
-            Residents.house(function, blocks, carriers);
+            VariableDemotion.demote(function, blocks, spillArrays);
         }
     }
 
     /** The same for each primitive variable that outlives the block that sets it. */
-    public void houseAllVariables() {
+    public void demoteAllVariables() {
         if (!function.hasMonitors()) {
-            Residents.exposeAssignments(function);
-            Residents.house(function, function.blocks(), carriers);
+            VariableDemotion.exposeAssignments(function);
+            VariableDemotion.demote(function, function.blocks(), spillArrays);
         }
     }
 
-    /** Allocates the carriers only on the paths that need them. */
+    /** Allocates the spill arrays only on the paths that need them. */
     public void finish() {
-        carriers.settle();
+        spillArrays.settle();
     }
 
     /** Points the function's uses of what has moved at the results of the calls. Other releases of it just go. */

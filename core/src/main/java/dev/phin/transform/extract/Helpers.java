@@ -18,13 +18,13 @@ public final class Helpers {
     private static final int MAX_STEM = 20_000;
 
     private final ClassUnit owner;
-    private final Passage passage;
+    private final TypeLegalizer legalizer;
     private final Map<String, Integer> nextNumbers = new HashMap<>();
 
     /** For the class of a function. It knows the methods that are there now, and those that it declares itself. */
     public Helpers(Function any) {
         owner = any.owner();
-        passage = new Passage(any);
+        legalizer = new TypeLegalizer(any);
     }
 
     /** Is it a call of some helper? */
@@ -34,7 +34,7 @@ public final class Helpers {
 
     /** May a helper's descriptor have this type? Reflection would fail on a class that is missing. */
     public boolean canName(Type type) {
-        return passage.declared(type).equals(type);
+        return legalizer.declared(type).equals(type);
     }
 
     /** An empty helper for code of the caller, under an unused name. It is not yet added to the class. */

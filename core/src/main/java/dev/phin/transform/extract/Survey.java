@@ -22,21 +22,21 @@ public final class Survey {
     public record Verdict(@Nullable Obstacle obstacle, boolean needsCarrier) {}
 
     final Function function;
-    final Passage passage;
-    final Carriers carriers;
+    final TypeLegalizer legalizer;
+    final SpillArrays spillArrays;
     final Dominators dominators;
     final Liveness liveness;
     final Locks locks;
     final Receiver receiver;
     final boolean hasHandlers;
-    private final Pins pins;
+    private final ExtractionLegality legality;
     private final Map<Value, List<Block>> releases = new HashMap<>();
 
-    Survey(Function function, Pins pins, Passage passage, Carriers carriers) {
+    Survey(Function function, ExtractionLegality legality, TypeLegalizer legalizer, SpillArrays spillArrays) {
         this.function = function;
-        this.pins = pins;
-        this.passage = passage;
-        this.carriers = carriers;
+        this.legality = legality;
+        this.legalizer = legalizer;
+        this.spillArrays = spillArrays;
         dominators = new Dominators(function);
         liveness = new Liveness(function);
         locks = new Locks(function);
@@ -73,7 +73,7 @@ public final class Survey {
         if (obstacle != null) {
             return new Verdict(obstacle, false);
         }
-        Convention convention = new Convention(boundary, this);
+        CallingConvention convention = new CallingConvention(boundary, this);
         return new Verdict(convention.obstacle, !convention.cells.isEmpty());
     }
 
@@ -83,11 +83,11 @@ public final class Survey {
             return Obstacle.ENTRY;
         }
         for (Inst inst = block.first(); inst != null; inst = inst.next()) {
-            if (inst.op() == Op.NEW_ARRAY && carriers.isCarrier(inst)) {
+            if (inst.op() == Op.NEW_ARRAY && spillArrays.isSpillArray(inst)) {
                 return Obstacle.ENTRY;
             }
             boolean locking = inst.op() == Op.MONITOR_ENTER || inst.op() == Op.MONITOR_EXIT;
-            Obstacle obstacle = locking && !locks.areStructured() ? Obstacle.LOCKS : pins.of(inst);
+            Obstacle obstacle = locking && !locks.areStructured() ? Obstacle.LOCKS : legality.of(inst);
             if (obstacle != null) {
                 return obstacle;
             }
@@ -97,7 +97,9 @@ public final class Survey {
 
     /** Why the value can neither enter nor leave a helper, or null. */
     public @Nullable Obstacle confining(Value value) {
-        return passage.canPass(value) ? null : value.type().isUninitialized() ? Obstacle.UNINITIALIZED : Obstacle.TYPE;
+        return legalizer.canPass(value)
+                ? null
+                : value.type().isUninitialized() ? Obstacle.UNINITIALIZED : Obstacle.TYPE;
     }
 
     /** The blocks that let go of a value. */
@@ -107,6 +109,6 @@ public final class Survey {
 
     /** Can it throw anything that the input could? The code that passes values around a call cannot. */
     public boolean mayThrow(Inst inst) {
-        return Effects.mayThrow(inst) && !carriers.isPlumbing(inst);
+        return Effects.mayThrow(inst) && !spillArrays.isPlumbing(inst);
     }
 }

@@ -12,7 +12,7 @@ import dev.phin.it.rig.Maven;
 import dev.phin.it.rig.SecondOpinion;
 import dev.phin.it.rig.Workload;
 import dev.phin.pass.Pass;
-import dev.phin.pass.Passes;
+import dev.phin.pipeline.Passes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

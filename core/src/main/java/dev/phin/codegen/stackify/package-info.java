@@ -1,0 +1,5 @@
+/** Keeps values on the operand stack in place of registers. */
+@NullMarked
+package dev.phin.codegen.stackify;
+
+import org.jspecify.annotations.NullMarked;

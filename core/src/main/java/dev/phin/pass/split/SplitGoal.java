@@ -1,0 +1,18 @@
+package dev.phin.pass.split;
+
+/**
+ * What one round of splitting is after, in bytes.
+ *
+ * @param size the size at which the function is small enough
+ * @param cap the most that a helper may have
+ * @param leastGain the least that a helper must take off the function
+ */
+record SplitGoal(int size, int cap, int leastGain, Scope scope) {
+    enum Scope {
+        ANY,
+        /** Only regions whose call costs little beside the work done, and no allocation. */
+        CHEAP,
+        /** Only whole loops. */
+        LOOPS
+    }
+}
