@@ -73,7 +73,8 @@ final class Check implements Workspace.Visitor {
             }
             findings.sort(Comparator.comparingInt(
                     finding -> -finding.method().result().sizeBefore()));
-            return new CheckReport(options.splitLimit(), count, findings, problems, workspace.warnings());
+            return new CheckReport(
+                    new CheckReport.Values(options.splitLimit(), count, findings, problems, workspace.warnings()));
         }
     }
 
@@ -167,6 +168,7 @@ final class Check implements Workspace.Visitor {
                 Outcome.UNSUPPORTED,
                 problem,
                 true,
-                List.of());
+                List.of(),
+                MethodResult.Remainder.MAY_RUN_OFTEN);
     }
 }

@@ -1,26 +1,68 @@
 package dev.phin.api;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The methods that are over the limit or within 5% of it.
- *
- * @param findings largest first
- * @param problems classes that could not be read
  */
-public record CheckReport(
-        int limit, int classes, List<Finding> findings, List<Report.Copied> problems, List<String> warnings) {
+public final class CheckReport {
+    /** Hidden, so that a release can add to it. */
+    record Values(int limit, int classes, List<Finding> findings, List<Report.Copied> problems, List<String> warnings) {
+        Values {
+            findings = List.copyOf(findings);
+            problems = List.copyOf(problems);
+            warnings = List.copyOf(warnings);
+        }
+    }
 
-    public CheckReport {
-        findings = List.copyOf(findings);
-        problems = List.copyOf(problems);
-        warnings = List.copyOf(warnings);
+    private final Values values;
+
+    CheckReport(Values values) {
+        this.values = values;
+    }
+
+    public int limit() {
+        return values.limit;
+    }
+
+    public int classes() {
+        return values.classes;
+    }
+
+    /** Largest first. */
+    public List<Finding> findings() {
+        return values.findings;
+    }
+
+    /** Classes that could not be read. */
+    public List<Report.Copied> problems() {
+        return values.problems;
+    }
+
+    public List<String> warnings() {
+        return values.warnings;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof CheckReport it && values.equals(it.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return values.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return values.toString();
     }
 
     /** How many methods are {@linkplain Status#OVER over the limit}, where it matters. */
     public int failures() {
         int failures = 0;
-        for (Finding finding : findings) {
+        for (Finding finding : values.findings) {
             failures += finding.status == Status.OVER ? 1 : 0;
         }
         return failures;

@@ -22,7 +22,11 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Opens an input so that its classes can be looked at one by one, with the options of an {@link Optimizer}. */
+/**
+ * Opens an input so that its classes can be looked at one by one, with the options of an {@link Optimizer}.
+ *
+ * <p>Experimental: the types from other packages that it hands out may change in any release.
+ */
 public final class Inspector implements Closeable {
     private final Optimizer optimizer;
     private final @Nullable FileSystem image;

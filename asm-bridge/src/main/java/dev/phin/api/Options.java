@@ -9,32 +9,115 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How to optimize. It is immutable; {@link Builder} explains each option. */
-public record Options(
-        Preset preset,
-        @Nullable List<String> passes,
-        List<String> disabledPasses,
-        List<Pass> extraPasses,
-        List<String> includes,
-        List<String> excludes,
-        List<Path> classPath,
-        ClassSource classLookup,
-        @Nullable Path jdk,
-        int threads,
-        int splitLimit,
-        boolean selfCheck,
-        boolean stripSignatures,
-        boolean dryRun,
-        Observer observer) {
+public final class Options {
+    /** Hidden, so that a release can add to it. */
+    record Values(
+            Preset preset,
+            @Nullable List<String> passes,
+            List<String> disabledPasses,
+            List<Pass> extraPasses,
+            List<String> includes,
+            List<String> excludes,
+            List<Path> classPath,
+            ClassSource classLookup,
+            @Nullable Path jdk,
+            int threads,
+            int splitLimit,
+            boolean selfCheck,
+            boolean stripSignatures,
+            boolean dryRun,
+            Observer observer) {
+        Values {
+            passes = passes == null ? null : passes.equals(List.of("none")) ? List.of() : List.copyOf(passes);
+            disabledPasses = List.copyOf(disabledPasses);
+            extraPasses = List.copyOf(extraPasses);
+            includes = List.copyOf(includes);
+            excludes = List.copyOf(excludes);
+            classPath = List.copyOf(classPath);
+            threads = positive("the number of threads", threads);
+            splitLimit = positive("the split limit", splitLimit);
+        }
+    }
 
-    public Options {
-        passes = passes == null ? null : passes.equals(List.of("none")) ? List.of() : List.copyOf(passes);
-        disabledPasses = List.copyOf(disabledPasses);
-        extraPasses = List.copyOf(extraPasses);
-        includes = List.copyOf(includes);
-        excludes = List.copyOf(excludes);
-        classPath = List.copyOf(classPath);
-        threads = positive("the number of threads", threads);
-        splitLimit = positive("the split limit", splitLimit);
+    private final Values values;
+
+    Options(Values values) {
+        this.values = values;
+    }
+
+    public Preset preset() {
+        return values.preset;
+    }
+
+    public @Nullable List<String> passes() {
+        return values.passes;
+    }
+
+    public List<String> disabledPasses() {
+        return values.disabledPasses;
+    }
+
+    public List<Pass> extraPasses() {
+        return values.extraPasses;
+    }
+
+    public List<String> includes() {
+        return values.includes;
+    }
+
+    public List<String> excludes() {
+        return values.excludes;
+    }
+
+    public List<Path> classPath() {
+        return values.classPath;
+    }
+
+    public ClassSource classLookup() {
+        return values.classLookup;
+    }
+
+    public @Nullable Path jdk() {
+        return values.jdk;
+    }
+
+    public int threads() {
+        return values.threads;
+    }
+
+    public int splitLimit() {
+        return values.splitLimit;
+    }
+
+    public boolean selfCheck() {
+        return values.selfCheck;
+    }
+
+    public boolean stripSignatures() {
+        return values.stripSignatures;
+    }
+
+    public boolean dryRun() {
+        return values.dryRun;
+    }
+
+    public Observer observer() {
+        return values.observer;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Options it && values.equals(it.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return values.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return values.toString();
     }
 
     public static Options defaults() {
@@ -48,21 +131,21 @@ public record Options(
     /** A builder that starts from these options. */
     public Builder toBuilder() {
         return builder()
-                .preset(preset)
-                .passes(passes)
-                .disabledPasses(disabledPasses)
-                .extraPasses(extraPasses)
-                .includes(includes)
-                .excludes(excludes)
-                .classPath(classPath)
-                .classLookup(classLookup)
-                .jdk(jdk)
-                .threads(threads)
-                .splitLimit(splitLimit)
-                .selfCheck(selfCheck)
-                .stripSignatures(stripSignatures)
-                .dryRun(dryRun)
-                .observer(observer);
+                .preset(values.preset)
+                .passes(values.passes)
+                .disabledPasses(values.disabledPasses)
+                .extraPasses(values.extraPasses)
+                .includes(values.includes)
+                .excludes(values.excludes)
+                .classPath(values.classPath)
+                .classLookup(values.classLookup)
+                .jdk(values.jdk)
+                .threads(values.threads)
+                .splitLimit(values.splitLimit)
+                .selfCheck(values.selfCheck)
+                .stripSignatures(values.stripSignatures)
+                .dryRun(values.dryRun)
+                .observer(values.observer);
     }
 
     private static int positive(String what, int value) {
@@ -184,7 +267,7 @@ public record Options(
 
         /** Throws {@link IllegalArgumentException} if a number is out of range. */
         public Options build() {
-            return new Options(
+            return new Options(new Values(
                     preset,
                     passes,
                     disabledPasses,
@@ -199,7 +282,7 @@ public record Options(
                     selfCheck,
                     stripSignatures,
                     dryRun,
-                    observer);
+                    observer));
         }
     }
 }

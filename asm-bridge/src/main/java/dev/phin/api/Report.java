@@ -3,79 +3,152 @@ package dev.phin.api;
 import dev.phin.engine.ClassResult.Tally;
 import dev.phin.engine.MethodResult;
 import dev.phin.engine.Outcome;
-import dev.phin.pass.split.Split;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a run did. Sizes of code count the bytes of instructions, those of new helpers included.
- *
- * @param outcomes how many methods had each outcome
- * @param passes what each pass did in the methods that were rewritten, by name
- * @param packages the savings in each package, by its name with dots
- * @param methods in the order of the input: those that were split, are near or over the split limit, or were kept for
- *     a reason other than an exclusion or a lack of gain
- * @param largest the largest methods of the input, largest first
- * @param skipped archives and misplaced classes that were copied on purpose
- * @param problems classes that were copied because they are damaged, too new or unverifiable
  */
-public record Report(
-        Preset preset,
-        int splitLimit,
-        boolean dryRun,
-        List<File> files,
-        Totals totals,
-        Map<Outcome, Integer> outcomes,
-        Map<String, Tally> passes,
-        Map<String, Totals> packages,
-        List<Method> methods,
-        List<Method> largest,
-        List<Copied> skipped,
-        List<Copied> problems,
-        List<String> warnings) {
+public final class Report {
+    /** Hidden, so that a release can add to it. */
+    record Values(
+            Preset preset,
+            int splitLimit,
+            boolean dryRun,
+            List<File> files,
+            Totals totals,
+            Map<Outcome, Integer> outcomes,
+            Map<String, Tally> passes,
+            Map<String, Totals> packages,
+            List<Method> methods,
+            List<Method> largest,
+            List<Copied> skipped,
+            List<Copied> problems,
+            List<String> warnings) {
+        Values {
+            files = List.copyOf(files);
+            Map<Outcome, Integer> ordered = new EnumMap<>(Outcome.class);
+            ordered.putAll(outcomes);
+            outcomes = Collections.unmodifiableMap(ordered);
+            passes = Collections.unmodifiableMap(new TreeMap<>(passes));
+            packages = Collections.unmodifiableMap(new TreeMap<>(packages));
+            methods = List.copyOf(methods);
+            largest = List.copyOf(largest);
+            skipped = List.copyOf(skipped);
+            problems = List.copyOf(problems);
+            warnings = List.copyOf(warnings);
+        }
+    }
 
-    public Report {
-        files = List.copyOf(files);
-        Map<Outcome, Integer> ordered = new EnumMap<>(Outcome.class);
-        ordered.putAll(outcomes);
-        outcomes = Collections.unmodifiableMap(ordered);
-        passes = Collections.unmodifiableMap(new TreeMap<>(passes));
-        packages = Collections.unmodifiableMap(new TreeMap<>(packages));
-        methods = List.copyOf(methods);
-        largest = List.copyOf(largest);
-        skipped = List.copyOf(skipped);
-        problems = List.copyOf(problems);
-        warnings = List.copyOf(warnings);
+    private final Values values;
+
+    Report(Values values) {
+        this.values = values;
+    }
+
+    public Preset preset() {
+        return values.preset;
+    }
+
+    public int splitLimit() {
+        return values.splitLimit;
+    }
+
+    public boolean dryRun() {
+        return values.dryRun;
+    }
+
+    public List<File> files() {
+        return values.files;
+    }
+
+    public Totals totals() {
+        return values.totals;
+    }
+
+    /** How many methods had each outcome. */
+    public Map<Outcome, Integer> outcomes() {
+        return values.outcomes;
+    }
+
+    /** What each pass did in the methods that were rewritten, by name. */
+    public Map<String, Tally> passes() {
+        return values.passes;
+    }
+
+    /** The savings in each package, by its name with dots. */
+    public Map<String, Totals> packages() {
+        return values.packages;
+    }
+
+    /** In the order of the input: those that were split, are near or over the split limit, or were kept for a reason other than an exclusion or a lack of gain. */
+    public List<Method> methods() {
+        return values.methods;
+    }
+
+    /** The largest methods of the input, largest first. */
+    public List<Method> largest() {
+        return values.largest;
+    }
+
+    /** Archives and misplaced classes that were copied on purpose. */
+    public List<Copied> skipped() {
+        return values.skipped;
+    }
+
+    /** Classes that were copied because they are damaged, too new or unverifiable. */
+    public List<Copied> problems() {
+        return values.problems;
+    }
+
+    public List<String> warnings() {
+        return values.warnings;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Report it && values.equals(it.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return values.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return values.toString();
     }
 
     /** How many methods had the outcome. */
     public int count(Outcome outcome) {
-        return outcomes.getOrDefault(outcome, 0);
+        return values.outcomes.getOrDefault(outcome, 0);
     }
 
     /** The same report, for a caller that has moved the output. */
     public Report withOutput(Path output) {
-        List<File> moved = files.stream()
+        List<File> moved = values.files.stream()
                 .map(file -> new File(file.input, output, file.sizeBefore, file.sizeAfter))
                 .toList();
-        return new Report(
-                preset,
-                splitLimit,
-                dryRun,
+        return new Report(new Values(
+                values.preset,
+                values.splitLimit,
+                values.dryRun,
                 moved,
-                totals,
-                outcomes,
-                passes,
-                packages,
-                methods,
-                largest,
-                skipped,
-                problems,
-                warnings);
+                values.totals,
+                values.outcomes,
+                values.passes,
+                values.packages,
+                values.methods,
+                values.largest,
+                values.skipped,
+                values.problems,
+                values.warnings));
     }
 
     /** One input and its output, with the bytes that each takes on disk. */
@@ -126,7 +199,7 @@ public record Report(
                 }
             }
             return result.sizeAfter() <= limit
-                    || (result.outcome() == Outcome.SPLIT && result.detail().equals(Split.REST_RUNS_ONCE));
+                    || (result.outcome() == Outcome.SPLIT && result.remainder() == MethodResult.Remainder.RUNS_ONCE);
         }
 
         /** A static initializer without a loop, which gains nothing from being compiled. */

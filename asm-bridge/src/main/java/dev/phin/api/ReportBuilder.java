@@ -111,7 +111,7 @@ final class ReportBuilder {
         for (int i = 0; i < all.length; i++) {
             counts.put(all[i], outcomes[i]);
         }
-        return new Report(
+        return new Report(new Report.Values(
                 options.preset(),
                 options.splitLimit(),
                 options.dryRun(),
@@ -124,6 +124,6 @@ final class ReportBuilder {
                 largest,
                 skipped,
                 problems,
-                warnings);
+                warnings));
     }
 }

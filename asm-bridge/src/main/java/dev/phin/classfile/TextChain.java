@@ -5,7 +5,7 @@ package dev.phin.classfile;
  *
  * <p>In the pool a text is preceded by its tag and its length. When neighbours have the same ending, length and
  * beginning, one short-range match covers the whole seam, which otherwise costs about as much as a short name does. The
- * weights were tuned on the jars in {@code docs/class-files.md}; the result changes little around them.
+ * weights were tuned on the jars in {@code docs/internals/class-files.md}; the result changes little around them.
  */
 final class TextChain {
     /** How many of the remaining texts are tried, which keeps the work linear. */

@@ -9,9 +9,10 @@ import dev.phin.ir.Constant;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Member;
-import dev.phin.ir.Op;
 import dev.phin.lower.MethodLowerer;
+import dev.phin.transform.extract.Helpers;
 import dev.phin.verify.ClassVerifier;
+import dev.phin.verify.VerifyException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,25 +22,30 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Turns the functions of one class into verified methods. */
+/** Turns the functions of one class into verified methods of its node. */
 public final class Backend {
     private static final int MAX_METHODS = 65_535;
 
+    private final ClassNode node;
     private final ClassVerifier verifier;
     private final boolean forSize;
     private final Predicate<Constant> isNarrow;
     private final Map<Member, Function> helpers = new HashMap<>();
     private final IdentityHashMap<Function, Lowered> lowered = new IdentityHashMap<>();
+    private final IdentityHashMap<Lowered, Integer> installed = new IdentityHashMap<>(2);
 
     /** A function's code, not yet verified, with its bytes and its calls of helpers. The far larger stack code is gone. */
     public record Lowered(
             Function function, MethodNode method, int size, List<Inst> helperCalls, boolean hasPlainAllocations) {}
 
     /** Make it once the passes have run. The predicate tells which constants {@code ldc} reaches with one byte. */
-    public Backend(ClassUnit unit, ClassVerifier verifier, boolean forSize, Predicate<Constant> isNarrow) {
+    public Backend(
+            ClassNode node, ClassUnit unit, ClassVerifier verifier, boolean forSize, Predicate<Constant> isNarrow) {
+        this.node = node;
         this.isNarrow = isNarrow;
         this.verifier = verifier;
         this.forSize = forSize;
@@ -54,7 +60,7 @@ public final class Backend {
         StackCode code = StackCode.of(function, forSize);
         List<Inst> helperCalls = new ArrayList<>(0);
         for (MachineInst machineInst : code.insns()) {
-            if (machineInst.kind == MachineInst.Kind.INST && callsHelper(machineInst.inst())) {
+            if (machineInst.kind == MachineInst.Kind.INST && Helpers.isCalledBy(machineInst.inst())) {
                 helperCalls.add(machineInst.inst());
             }
         }
@@ -85,17 +91,52 @@ public final class Backend {
         return needed;
     }
 
-    /** Throws unless a class file can hold the helpers beside the methods that the class has. */
-    static void requireRoom(ClassNode node, List<Lowered> helpers) {
-        if (node.methods.size() + helpers.size() > MAX_METHODS) {
+    /** Puts verified code in the place of a method of the class, and adds those of its helpers that are not there yet. */
+    public void install(int index, Lowered root, List<Lowered> needed) {
+        if (node.methods.size() + needed.size() > MAX_METHODS) {
             throw new UnsupportedException("its class has no room for more methods");
+        }
+        node.methods.set(index, dropUnwantedFrames(node, root.method()));
+        for (Lowered helper : needed) {
+            if (installed.putIfAbsent(helper, node.methods.size()) == null) {
+                node.methods.add(dropUnwantedFrames(node, helper.method()));
+            }
         }
     }
 
-    private static boolean callsHelper(Inst inst) {
-        return (inst.op() == Op.INVOKE_STATIC || inst.op() == Op.INVOKE_SPECIAL)
-                && inst.member().owner().equals(inst.block().function().owner().name())
-                && inst.member().name().contains("$phin$");
+    /**
+     * Lowers, verifies and installs a function that has no original to be measured against.
+     *
+     * @return whether HotSpot can pair its locks, and so compile it
+     * @throws VerifyException if no JVM would link it
+     */
+    public boolean assemble(int index, Function function) {
+        Lowered root = lower(function);
+        verifier.checkInput(root.method());
+        boolean locksPair = verifier.locksPair(root.method());
+        install(index, root, List.of());
+        return locksPair;
+    }
+
+    /** A helper's place among the methods of the class, which it then forgets; null if it has none. */
+    @Nullable
+    Integer takePlace(Lowered helper) {
+        return installed.remove(helper);
+    }
+
+    void uninstallHelpers() {
+        node.methods
+                .subList(node.methods.size() - installed.size(), node.methods.size())
+                .clear();
+        installed.clear();
+    }
+
+    /** Checking needs frames in a class of any version, but an old one must not be written with them. */
+    static MethodNode dropUnwantedFrames(ClassNode node, MethodNode method) {
+        if ((node.version & 0xffff) < Opcodes.V1_6) {
+            MethodLowerer.removeFrames(method);
+        }
+        return method;
     }
 
     /** Null for one that an earlier run has added. */

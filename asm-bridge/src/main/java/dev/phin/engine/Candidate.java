@@ -1,5 +1,6 @@
 package dev.phin.engine;
 
+import dev.phin.bytecode.Insns;
 import dev.phin.ir.Function;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,9 @@ final class Candidate {
 
     /** Is it a few instructions in a row that store to no local? Most methods are, and they hardly ever get shorter. */
     final boolean isTrivial;
+
+    /** Has its new code a loop, if that is still over the limit? */
+    boolean loopsAfter;
 
     Outcome outcome = Outcome.NO_GAIN;
     String detail = "";
@@ -65,7 +69,7 @@ final class Candidate {
     /** Has it a handler or a switch? Decompilers and coverage tools know those only in the shape that compilers give them. */
     boolean isIntricate() {
         for (AbstractInsnNode insn = method.instructions.getFirst(); insn != null; insn = insn.getNext()) {
-            if (insn.getOpcode() == Opcodes.TABLESWITCH || insn.getOpcode() == Opcodes.LOOKUPSWITCH) {
+            if (Insns.isSwitch(insn.getOpcode())) {
                 return true;
             }
         }
@@ -76,6 +80,11 @@ final class Candidate {
         outcome = why;
         detail = reason;
         function = null;
+    }
+
+    MethodResult.Remainder remainder() {
+        boolean runsOnce = method.name.equals("<clinit>") && !(isRewritten() ? loopsAfter : loops);
+        return runsOnce ? MethodResult.Remainder.RUNS_ONCE : MethodResult.Remainder.MAY_RUN_OFTEN;
     }
 
     boolean isRewritten() {

@@ -54,7 +54,15 @@ public final class ClassOptimizer {
                 return null;
             }
             results.add(new MethodResult(
-                    it.name(), it.descriptor(), it.size(), it.size(), Outcome.EXCLUDED, "", false, List.of()));
+                    it.name(),
+                    it.descriptor(),
+                    it.size(),
+                    it.size(),
+                    Outcome.EXCLUDED,
+                    "",
+                    false,
+                    List.of(),
+                    MethodResult.Remainder.MAY_RUN_OFTEN));
         }
         return new ClassResult(sizes.owner(), bytes, results, Map.of(), null);
     }

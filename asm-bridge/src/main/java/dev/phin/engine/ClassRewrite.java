@@ -47,9 +47,6 @@ final class ClassRewrite {
     private final IdentityHashMap<Function, Candidate> byFunction = new IdentityHashMap<>();
     private final Predicate<Object> narrowConstants;
 
-    /** Each helper's place among the methods of the class. */
-    private final IdentityHashMap<Backend.Lowered, Integer> added = new IdentityHashMap<>(2);
-
     /** Are trivial and intricate methods under the limit left as they are? */
     private final boolean isSparing;
 
@@ -93,7 +90,7 @@ final class ClassRewrite {
             fail(candidateOf(failure.function()), "the pass " + failure.pass() + " failed", failure.cause());
         }
         Backend backend = new Backend(
-                unit, verifier, settings.forSize(), constant -> narrowConstants.test(Constants.lower(constant)));
+                node, unit, verifier, settings.forSize(), constant -> narrowConstants.test(Constants.lower(constant)));
         for (Candidate candidate : candidates) {
             Function function = candidate.function;
             try {
@@ -107,7 +104,7 @@ final class ClassRewrite {
                 fail(candidate, "it could not be written", e);
             }
         }
-        return write(context);
+        return write(context, backend);
     }
 
     /** Only lifts, and templates too, since nothing will be written. */
@@ -234,15 +231,10 @@ final class ClassRewrite {
         if (after > limit && !settings.selfCheck() && isBloated(before, after, helpers)) {
             return;
         }
-        Backend.requireRoom(node, helpers);
+        backend.install(candidate.index, lowered, helpers);
+        candidate.loopsAfter = after > limit && Footprint.loops(lowered.method());
         candidate.helpers = helpers;
         candidate.outcome = before > limit && !candidate.helpers.isEmpty() ? Outcome.SPLIT : Outcome.REWRITTEN;
-        node.methods.set(candidate.index, lowered.method());
-        for (Backend.Lowered helper : candidate.helpers) {
-            if (added.putIfAbsent(helper, node.methods.size()) == null) {
-                node.methods.add(helper.method());
-            }
-        }
     }
 
     /** A split that leaves the method over the limit is not worth half as much code again. */
@@ -262,10 +254,10 @@ final class ClassRewrite {
         return CODE_WEIGHT * codeSaved + tablesSaved > 0;
     }
 
-    private ClassResult write(Context context) {
+    private ClassResult write(Context context, Backend backend) {
         ClassFile.Written written = null;
         try {
-            written = writeWhatFits();
+            written = writeWhatFits(backend);
         } catch (RuntimeException e) {
             for (Candidate candidate : candidates) {
                 if (candidate.isRewritten()) {
@@ -286,21 +278,18 @@ final class ClassRewrite {
             if (written == null && candidate.isRewritten()) {
                 candidate.keep(Outcome.NO_GAIN, "");
             }
-            results.add(result(candidate, written == null ? null : written.codeLengths()));
+            results.add(result(candidate, backend, written == null ? null : written.codeLengths()));
         }
         return new ClassResult(node.name, written == null ? input : written.bytes(), results, tally(context), null);
     }
 
     /** If the constant pool overflows, the methods with helpers give way first, and then all. */
-    private ClassFile.Written writeWhatFits() {
+    private ClassFile.Written writeWhatFits(Backend backend) {
         for (boolean onlyWithHelpers : new boolean[] {true, false}) {
             try {
                 return file.write();
             } catch (ClassTooLargeException e) {
-                node.methods
-                        .subList(node.methods.size() - added.size(), node.methods.size())
-                        .clear();
-                added.clear();
+                backend.uninstallHelpers();
                 for (Candidate candidate : candidates) {
                     if (candidate.isRewritten() && (!onlyWithHelpers || !candidate.helpers.isEmpty())) {
                         node.methods.set(candidate.index, candidate.method);
@@ -322,11 +311,11 @@ final class ClassRewrite {
         return !candidates.isEmpty() || !settings.filter().accepts(node.name, "<clinit>", "()V");
     }
 
-    private MethodResult result(Candidate candidate, int @Nullable [] sizes) {
+    private MethodResult result(Candidate candidate, Backend backend, int @Nullable [] sizes) {
         MethodNode method = candidate.method;
         List<MethodResult.Helper> helpers = new ArrayList<>();
         for (Backend.Lowered helper : candidate.helpers) {
-            Integer index = added.remove(helper); // one that several methods call is listed once
+            Integer index = backend.takePlace(helper); // one that several methods call is listed once
             if (index != null && sizes != null) {
                 helpers.add(new MethodResult.Helper(helper.method().name, helper.method().desc, sizes[index]));
             }
@@ -339,7 +328,8 @@ final class ClassRewrite {
                 candidate.outcome,
                 candidate.detail,
                 candidate.loops,
-                helpers);
+                helpers,
+                candidate.remainder());
     }
 
     private Map<String, ClassResult.Tally> tally(Context context) {

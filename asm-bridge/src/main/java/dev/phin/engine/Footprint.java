@@ -1,5 +1,6 @@
 package dev.phin.engine;
 
+import dev.phin.bytecode.Insns;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Descriptors;
 import dev.phin.ir.Type;
@@ -11,12 +12,9 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
-import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
-import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.TableSwitchInsnNode;
 
 /** The bytes that a method's frames and tables take in a class file. */
 final class Footprint {
@@ -52,15 +50,11 @@ final class Footprint {
                 + Prices.EXCEPTION_ENTRY * method.tryCatchBlocks.size();
     }
 
-    /** Does a jump or a handler lead back to earlier code? */
+    /** Does a jump lead back to earlier code? */
     static boolean loops(MethodNode method) {
         InsnList code = method.instructions;
         for (AbstractInsnNode insn = code.getFirst(); insn != null; insn = insn.getNext()) {
-            List<LabelNode> targets = insn instanceof JumpInsnNode jump
-                    ? List.of(jump.label)
-                    : insn instanceof TableSwitchInsnNode table
-                            ? table.labels
-                            : insn instanceof LookupSwitchInsnNode lookup ? lookup.labels : List.of();
+            List<LabelNode> targets = Insns.targets(insn);
             for (int i = 0; i < targets.size(); i++) {
                 if (code.indexOf(targets.get(i)) < code.indexOf(insn)) {
                     return true;

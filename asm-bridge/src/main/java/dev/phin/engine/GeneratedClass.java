@@ -4,7 +4,6 @@ import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 import dev.phin.lift.Lifter;
-import dev.phin.lower.MethodLowerer;
 import dev.phin.pass.Context;
 import dev.phin.pass.Observer;
 import dev.phin.pass.Policy;
@@ -61,7 +60,7 @@ public final class GeneratedClass {
                     throw new UnsplittableException(
                             node.name + "." + method.name + method.desc + problem + ClassRewrite.describe(e), e);
                 }
-                dropUnwantedFrames(method);
+                Backend.dropUnwantedFrames(node, method);
             }
         }
     }
@@ -87,24 +86,12 @@ public final class GeneratedClass {
             throw new IllegalStateException(
                     "the pass " + failure.pass() + " failed: " + failure.cause(), failure.cause());
         }
-        Backend backend = new Backend(unit, verifier, false, constant -> false);
+        Backend backend = new Backend(node, unit, verifier, false, constant -> false);
         Backend.Lowered root = backend.lower(function);
         int left = root.size();
         if (left > Policy.MAX_CODE) {
             throw new IllegalStateException(left + " bytes cannot move, since " + context.noteOn(function));
         }
-        List<Backend.Lowered> helpers = backend.verifyWithHelpers(root);
-        Backend.requireRoom(node, helpers);
-        node.methods.set(index, dropUnwantedFrames(root.method()));
-        for (Backend.Lowered helper : helpers) {
-            node.methods.add(dropUnwantedFrames(helper.method()));
-        }
-    }
-
-    private MethodNode dropUnwantedFrames(MethodNode method) {
-        if ((node.version & 0xffff) < Opcodes.V1_6) {
-            MethodLowerer.removeFrames(method);
-        }
-        return method;
+        backend.install(index, root, backend.verifyWithHelpers(root));
     }
 }

@@ -17,7 +17,14 @@ public record MethodResult(
         Outcome outcome,
         String detail,
         boolean loops,
-        List<Helper> helpers) {
+        List<Helper> helpers,
+        Remainder remainder) {
+
+    /** How often the code runs that is left in the method itself, and so whether its size matters. */
+    public enum Remainder {
+        MAY_RUN_OFTEN,
+        RUNS_ONCE
+    }
 
     /** A private synthetic method that Phin added. */
     public record Helper(String name, String descriptor, int size) {}

@@ -1,7 +1,7 @@
 package dev.phin.inspect;
 
 import dev.phin.analysis.IrVerifier;
-import dev.phin.codegen.StackCode;
+import dev.phin.engine.Backend;
 import dev.phin.hierarchy.ClassHierarchy;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
@@ -9,7 +9,6 @@ import dev.phin.ir.Function;
 import dev.phin.ir.Hierarchy;
 import dev.phin.ir.text.IrParser;
 import dev.phin.ir.text.Names;
-import dev.phin.lower.MethodLowerer;
 import dev.phin.verify.ClassVerifier;
 import dev.phin.verify.VerifyException;
 import java.io.IOException;
@@ -17,6 +16,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodTooLargeException;
@@ -53,25 +53,24 @@ public final class IrAssembler {
      *
      * @throws IOException naming the method that cannot be written
      */
-    public static byte[] write(ClassUnit unit, boolean forSize, ClassIndex index) throws IOException {
+    public static byte[] write(ClassUnit unit, boolean forSize, ClassIndex index, Consumer<String> warnings)
+            throws IOException {
         ClassNode node = skeleton(unit);
         Map<String, MethodNode> bodiless = new LinkedHashMap<>();
         for (MethodNode method : node.methods) {
             bodiless.put(method.name + method.desc, method);
         }
-        ClassVerifier verifier = new ClassVerifier(node, index);
+        Backend backend = new Backend(node, unit, new ClassVerifier(node, index), forSize, _ -> false);
         for (Function function : unit.functions()) {
-            MethodNode method = MethodLowerer.lower(function, StackCode.of(function, forSize));
+            node.methods.remove(bodiless.remove(function.name() + function.descriptor()));
+            node.visitMethod(function.access(), function.name(), function.descriptor(), null, null);
             try {
-                verifier.checkInput(method);
+                if (!backend.assemble(node.methods.size() - 1, function)) {
+                    warnings.accept(function + ": HotSpot cannot pair its locks, and will not compile it");
+                }
             } catch (VerifyException e) {
                 throw new IOException(function + " would not pass the JVM's verifier: " + e.getMessage(), e);
             }
-            if (!unit.hasFrames()) {
-                MethodLowerer.removeFrames(method);
-            }
-            node.methods.remove(bodiless.remove(method.name + method.desc));
-            node.methods.add(method);
         }
         for (MethodNode method : bodiless.values()) {
             if ((method.access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) == 0) {

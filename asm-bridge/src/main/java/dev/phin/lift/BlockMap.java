@@ -1,5 +1,6 @@
 package dev.phin.lift;
 
+import dev.phin.bytecode.Insns;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -11,8 +12,6 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
-import org.objectweb.asm.tree.LookupSwitchInsnNode;
-import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
@@ -43,18 +42,18 @@ final class BlockMap {
         if (reversePostorder.size() == 1) {
             return reversePostorder;
         }
-        List<BytecodeBlock> blockMap = new ArrayList<>(reversePostorder.size());
+        List<BytecodeBlock> live = new ArrayList<>(reversePostorder.size());
         for (int i = 0; i < code.count; i++) {
             BytecodeBlock basicBlock = starting[i];
             if (basicBlock != null && basicBlock.order >= 0) {
                 BytecodeBlock landing = landings.length == 0 ? null : landings[i];
                 if (landing != null && landing.order >= 0) {
-                    blockMap.add(landing);
+                    live.add(landing);
                 }
-                blockMap.add(basicBlock);
+                live.add(basicBlock);
             }
         }
-        return blockMap;
+        return live;
     }
 
     BytecodeBlock at(LabelNode label) {
@@ -115,35 +114,12 @@ final class BlockMap {
         return stored;
     }
 
-    /** A switch's labels, without its default. */
-    static List<LabelNode> caseLabels(AbstractInsnNode insn) {
-        return insn instanceof TableSwitchInsnNode table ? table.labels : ((LookupSwitchInsnNode) insn).labels;
-    }
-
-    static LabelNode defaultLabel(AbstractInsnNode insn) {
-        return insn instanceof TableSwitchInsnNode table ? table.dflt : ((LookupSwitchInsnNode) insn).dflt;
-    }
-
-    private static boolean isSwitch(int opcode) {
-        return opcode == Opcodes.TABLESWITCH || opcode == Opcodes.LOOKUPSWITCH;
-    }
-
-    private static boolean leavesMethod(int opcode) {
-        return (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) || opcode == Opcodes.ATHROW;
-    }
-
     private void markLeaders(int index) {
         AbstractInsnNode insn = code.insns[index];
-        if (insn instanceof JumpInsnNode jump) {
-            at(jump.label);
-            at(index + 1);
-        } else if (isSwitch(insn.getOpcode())) {
-            at(defaultLabel(insn));
-            for (LabelNode label : caseLabels(insn)) {
+        if (insn instanceof JumpInsnNode || !Insns.fallsThrough(insn.getOpcode())) {
+            for (LabelNode label : Insns.targets(insn)) {
                 at(label);
             }
-            at(index + 1);
-        } else if (leavesMethod(insn.getOpcode())) {
             at(index + 1);
         }
         for (TryCatchBlockNode entry : code.handlers(index)) {
@@ -163,19 +139,11 @@ final class BlockMap {
             }
         } while (starting[basicBlock.end] == null);
         AbstractInsnNode last = code.insns[basicBlock.end - 1];
-        int opcode = last.getOpcode();
-        if (isSwitch(opcode)) {
-            basicBlock.exits.add(at(defaultLabel(last)));
-            for (LabelNode label : caseLabels(last)) {
-                basicBlock.exits.add(at(label));
-            }
-        } else if (!leavesMethod(opcode)) {
-            if (last instanceof JumpInsnNode jump) {
-                basicBlock.exits.add(at(jump.label));
-            }
-            if (opcode != Opcodes.GOTO) {
-                basicBlock.exits.add(at(basicBlock.end));
-            }
+        for (LabelNode label : Insns.targets(last)) {
+            basicBlock.exits.add(at(label));
+        }
+        if (Insns.fallsThrough(last.getOpcode())) {
+            basicBlock.exits.add(at(basicBlock.end));
         }
         basicBlock.successors.addAll(basicBlock.exits);
     }

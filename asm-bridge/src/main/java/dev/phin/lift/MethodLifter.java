@@ -1,6 +1,8 @@
 package dev.phin.lift;
 
 import dev.phin.bytecode.Constants;
+import dev.phin.bytecode.Insns;
+import dev.phin.bytecode.Opcode;
 import dev.phin.bytecode.TypeAnnotations;
 import dev.phin.ir.Block;
 import dev.phin.ir.Cases;
@@ -37,7 +39,6 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Runs a method's bytecode on values in place of data, basic block by basic block, and so builds its SSA form. */
 final class MethodLifter implements Opcodes {
-    private static final Condition[] CONDITIONS = Condition.values();
 
     private final Function function;
     private final Bytecode code;
@@ -248,7 +249,7 @@ final class MethodLifter implements Opcodes {
             return;
         }
         Value right = opcode <= IFLE ? Literal.of(0) : opcode >= IFNULL ? Literal.ofNull() : frame.pop();
-        Condition condition = CONDITIONS[opcode >= IFNULL ? opcode - IFNULL : (opcode - IFEQ) % CONDITIONS.length];
+        Condition condition = Opcode.condition(opcode);
         append(new Inst(Op.IF, Type.VOID, condition, frame.pop(), right), index);
         Snapshot snapshot = frame.snapshot();
         addEdge(target, snapshot);
@@ -258,9 +259,10 @@ final class MethodLifter implements Opcodes {
     private void dispatch(AbstractInsnNode insn, int index) {
         Value key = frame.pop();
         Snapshot snapshot = frame.snapshot();
-        BytecodeBlock otherwise = blockMap.at(BlockMap.defaultLabel(insn));
+        List<LabelNode> all = Insns.targets(insn);
+        BytecodeBlock otherwise = blockMap.at(all.getFirst());
         addEdge(otherwise, snapshot);
-        List<LabelNode> labels = BlockMap.caseLabels(insn);
+        List<LabelNode> labels = all.subList(1, all.size());
         IdentityHashMap<BytecodeBlock, Integer> edgeTo = new IdentityHashMap<>();
         int[] keys = new int[labels.size()];
         int[] edges = new int[labels.size()];

@@ -1,6 +1,7 @@
 package dev.phin.lift;
 
 import dev.phin.bytecode.Constants;
+import dev.phin.bytecode.Opcode;
 import dev.phin.ir.CallSite;
 import dev.phin.ir.Constant;
 import dev.phin.ir.Descriptors;
@@ -25,7 +26,7 @@ final class Operations implements Opcodes {
     private static final Type[] NUMBERS = {Type.INT, Type.LONG, Type.FLOAT, Type.DOUBLE};
     private static final Op[] ARITHMETIC = {Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.REM};
     private static final Op[] BITWISE = {Op.SHL, Op.SHR, Op.USHR, Op.AND, Op.OR, Op.XOR};
-    private static final Element[] ELEMENTS = Element.values();
+
     /** By the operand of {@code newarray}, from 4. */
     private static final String[] PRIMITIVE_ARRAYS = {"[Z", "[C", "[F", "[D", "[B", "[S", "[I", "[J"};
 
@@ -39,12 +40,12 @@ final class Operations implements Opcodes {
         } else if (insn instanceof FieldInsnNode field) {
             return field(field, frame);
         } else if (opcode <= SALOAD) {
-            Element element = ELEMENTS[opcode - IALOAD];
+            Element element = Opcode.element(opcode);
             Value[] operands = frame.pop(2);
             Type type = element == Element.REFERENCE ? operands[0].type().element() : element.type();
             return new Inst(Op.ARRAY_LOAD, type, element, operands);
         } else if (opcode <= SASTORE) {
-            return new Inst(Op.ARRAY_STORE, Type.VOID, ELEMENTS[opcode - IASTORE], frame.pop(3));
+            return new Inst(Op.ARRAY_STORE, Type.VOID, Opcode.element(opcode), frame.pop(3));
         } else if (opcode <= DCMPG) {
             return arithmetic(opcode, frame);
         }

@@ -1,6 +1,7 @@
 package dev.phin.lower;
 
 import dev.phin.bytecode.Constants;
+import dev.phin.bytecode.Opcode;
 import dev.phin.ir.CallSite;
 import dev.phin.ir.Constant;
 import dev.phin.ir.Inst;
@@ -88,8 +89,8 @@ final class InsnEmitter implements Opcodes {
             case NEW -> new TypeInsnNode(NEW, inst.className());
             case NEW_ARRAY -> newArray(inst.className(), inst.operandCount());
             case ARRAY_LENGTH -> new InsnNode(ARRAYLENGTH);
-            case ARRAY_LOAD -> new InsnNode(IALOAD + inst.element().ordinal());
-            case ARRAY_STORE -> new InsnNode(IASTORE + inst.element().ordinal());
+            case ARRAY_LOAD -> new InsnNode(Opcode.ofArrayLoad(inst.element()));
+            case ARRAY_STORE -> new InsnNode(Opcode.ofArrayStore(inst.element()));
             case GET_FIELD -> field(GETFIELD, inst.member());
             case PUT_FIELD -> field(PUTFIELD, inst.member());
             case GET_STATIC -> field(GETSTATIC, inst.member());

@@ -1,5 +1,6 @@
 package dev.phin.lower;
 
+import dev.phin.bytecode.Opcode;
 import dev.phin.bytecode.TypeAnnotations;
 import dev.phin.codegen.StackCode;
 import dev.phin.codegen.mir.MachineInst;
@@ -127,7 +128,7 @@ public final class MethodLowerer implements Opcodes {
     private static int branchOpcode(MachineInst machineInst) {
         boolean unary = machineInst.words() == 1;
         int first = machineInst.type.isPrimitive() ? (unary ? IFEQ : IF_ICMPEQ) : (unary ? IFNULL : IF_ACMPEQ);
-        return first + machineInst.condition.ordinal();
+        return first + Opcode.ofBranch(machineInst.condition) - IFEQ;
     }
 
     private AbstractInsnNode dispatch(MachineInst machineInst) {

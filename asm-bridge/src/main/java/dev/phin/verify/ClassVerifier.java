@@ -53,9 +53,9 @@ public final class ClassVerifier {
         hierarchy.doubtFrames();
         code.current = -1;
         code.require(FrameInference.localsUsed(subject, code) <= method.maxLocals, "a local is beyond max_locals");
-        for (int i = 0; i < code.size; i++) { // that verifier checks the operands of dead code too
+        for (int i = 0; i < code.count; i++) { // that verifier checks the operands of dead code too
             code.current = i;
-            StaticConstraints.check(subject, code, code.instructions[i]);
+            StaticConstraints.check(subject, code, code.insns[i]);
         }
         code.current = -1;
         return addFrames(code, method.maxStack);

@@ -1,5 +1,6 @@
 package dev.phin.verify;
 
+import dev.phin.bytecode.Insns;
 import dev.phin.bytecode.UnsupportedException;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -30,10 +31,10 @@ abstract class Dataflow {
 
     Dataflow(Code code) {
         this.code = code;
-        entries = new State[code.size];
-        budget = BASE_BUDGET + BUDGET_PER_INSTRUCTION * code.size;
-        for (int i = 0; i < code.size; i++) {
-            for (int target : code.targets(code.instructions[i])) {
+        entries = new State[code.count];
+        budget = BASE_BUDGET + BUDGET_PER_INSTRUCTION * code.count;
+        for (int i = 0; i < code.count; i++) {
+            for (int target : code.targets(code.insns[i])) {
                 targets.set(target);
             }
         }
@@ -75,15 +76,15 @@ abstract class Dataflow {
         for (int at = block; ; ) {
             code.current = at;
             reached.set(at);
-            AbstractInsnNode instruction = code.instructions[at];
+            AbstractInsnNode instruction = code.insns[at];
             step(at, instruction);
             for (int target : code.targets(instruction)) {
                 flow(target, state, state.stack, state.depth, state.beforeSuper);
             }
-            if (!Code.fallsThrough(instruction.getOpcode())) {
+            if (!Insns.fallsThrough(instruction.getOpcode())) {
                 return;
             }
-            code.require(++at < code.size, "execution falls off the end of the code");
+            code.require(++at < code.count, "execution falls off the end of the code");
             if (targets.get(at)) {
                 flow(at, state, state.stack, state.depth, state.beforeSuper);
                 return;

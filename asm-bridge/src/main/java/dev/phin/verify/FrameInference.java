@@ -41,7 +41,7 @@ final class FrameInference extends Dataflow {
         solve(machine.state);
         if (!unions.isEmpty()) {
             settled = true;
-            for (int block = 0; block < code.size; block++) {
+            for (int block = 0; block < code.count; block++) {
                 runBlock(block, machine.state);
             }
             code.current = -1;
@@ -52,10 +52,10 @@ final class FrameInference extends Dataflow {
     /** The locals that the parameters and instructions need. */
     static int localsUsed(Subject subject, Code code) {
         int count = subject.signature(code.method.desc).argumentSlots + (Machine.isStatic(subject, code) ? 0 : 1);
-        for (int i = 0; i < code.size; i++) {
-            if (code.instructions[i] instanceof VarInsnNode access) {
+        for (int i = 0; i < code.count; i++) {
+            if (code.insns[i] instanceof VarInsnNode access) {
                 count = Math.max(count, access.var + LocalLiveness.slots(access.getOpcode()));
-            } else if (code.instructions[i] instanceof IincInsnNode increment) {
+            } else if (code.insns[i] instanceof IincInsnNode increment) {
                 count = Math.max(count, increment.var + 1);
             }
         }
@@ -128,7 +128,7 @@ final class FrameInference extends Dataflow {
         LineNumberNode deadLine = null;
         int at = 0;
         for (AbstractInsnNode node : nodes) {
-            boolean live = at < code.size && reached.get(at);
+            boolean live = at < code.count && reached.get(at);
             if (node instanceof LineNumberNode line) {
                 deadLine = live ? null : line;
             } else if (node.getOpcode() >= 0) {
@@ -146,9 +146,9 @@ final class FrameInference extends Dataflow {
     }
 
     private void insertFrames(InsnList list) {
-        for (int at = 0; at < code.size; at++) {
+        for (int at = 0; at < code.count; at++) {
             State entry = entries[at];
-            AbstractInsnNode instruction = code.instructions[at];
+            AbstractInsnNode instruction = code.insns[at];
             if (entry != null && targets.get(at)) {
                 Object[] locals = frameTypes(entry.locals, true);
                 Object[] stack = frameTypes(entry.stack, false);

@@ -1,5 +1,6 @@
 package dev.phin.verify;
 
+import dev.phin.bytecode.Insns;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -18,9 +19,9 @@ final class LocalLiveness {
     LocalLiveness(Code code, BitSet targets) {
         this.code = code;
         this.targets = targets;
-        live = new BitSet[code.size];
+        live = new BitSet[code.count];
         List<Integer> blocks = new ArrayList<>();
-        for (int at = 0; at < code.size; at++) {
+        for (int at = 0; at < code.count; at++) {
             if (at == 0 || targets.get(at)) {
                 live[at] = new BitSet();
                 blocks.add(at);
@@ -35,7 +36,7 @@ final class LocalLiveness {
 
     private void solve(List<Integer> blocks) {
         List<List<Integer>> readers = new ArrayList<>();
-        int[] numbers = new int[code.size];
+        int[] numbers = new int[code.count];
         for (int block : blocks) {
             numbers[block] = readers.size();
             readers.add(new ArrayList<>());
@@ -60,14 +61,14 @@ final class LocalLiveness {
 
     private int last(int block) {
         int at = block;
-        while (at + 1 < code.size && Code.fallsThrough(code.instructions[at].getOpcode()) && !targets.get(at + 1)) {
+        while (at + 1 < code.count && Insns.fallsThrough(code.insns[at].getOpcode()) && !targets.get(at + 1)) {
             at++;
         }
         return at;
     }
 
     private boolean fallsIntoBlock(int last) {
-        return last + 1 < code.size && Code.fallsThrough(code.instructions[last].getOpcode());
+        return last + 1 < code.count && Insns.fallsThrough(code.insns[last].getOpcode());
     }
 
     private BitSet successors(int block, int[] numbers) {
@@ -75,7 +76,7 @@ final class LocalLiveness {
         int last = last(block);
         int[] listed = null;
         for (int at = block; at <= last; at++) {
-            for (int target : code.targets(code.instructions[at])) {
+            for (int target : code.targets(code.insns[at])) {
                 successors.set(numbers[target]);
             }
             if (!Arrays.equals(code.covering(at), listed)) {
@@ -98,7 +99,7 @@ final class LocalLiveness {
             now.or(live[last + 1]);
         }
         for (int at = last; at >= block; at--) {
-            for (int target : code.targets(code.instructions[at])) {
+            for (int target : code.targets(code.insns[at])) {
                 now.or(live[target]);
             }
             apply(at, now);
@@ -112,13 +113,13 @@ final class LocalLiveness {
     }
 
     private void apply(int at, BitSet now) {
-        AbstractInsnNode instruction = code.instructions[at];
+        AbstractInsnNode instruction = code.insns[at];
         int opcode = instruction.getOpcode();
         if (instruction instanceof IincInsnNode increment) {
             now.set(increment.var);
         } else if (instruction instanceof VarInsnNode access) {
             boolean clears =
-                    opcode == Opcodes.ASTORE && at > 0 && code.instructions[at - 1].getOpcode() == Opcodes.ACONST_NULL;
+                    opcode == Opcodes.ASTORE && at > 0 && code.insns[at - 1].getOpcode() == Opcodes.ACONST_NULL;
             boolean stores = opcode >= Opcodes.ISTORE && opcode <= Opcodes.ASTORE;
             now.set(access.var, access.var + slots(opcode), clears || !stores);
         }

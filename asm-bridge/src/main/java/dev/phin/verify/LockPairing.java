@@ -1,5 +1,6 @@
 package dev.phin.verify;
 
+import dev.phin.bytecode.Insns;
 import dev.phin.bytecode.UnsupportedException;
 import dev.phin.verify.Types.Signature;
 import java.util.ArrayList;
@@ -86,7 +87,7 @@ final class LockPairing extends Dataflow implements Opcodes {
     void step(int at, AbstractInsnNode instruction) {
         int opcode = instruction.getOpcode();
         List<?> held = (List<?>) state.locals[heldSlot];
-        if (canTrap(opcode) && !followHandlers(at)) {
+        if (Insns.traps(opcode) && opcode != MONITOREXIT && !followHandlers(at)) {
             code.require(held.isEmpty(), "an exception may leave with a lock held");
         }
         if (opcode == MONITORENTER) {
@@ -111,17 +112,6 @@ final class LockPairing extends Dataflow implements Opcodes {
         } else if (opcode != CHECKCAST) {
             compute(at, instruction);
         }
-    }
-
-    /** By opcode alone, whatever the operands are. */
-    private static boolean canTrap(int opcode) {
-        return switch (opcode) {
-            case LDC, IDIV, LDIV, IREM, LREM, MULTIANEWARRAY -> true;
-            default ->
-                (opcode >= IALOAD && opcode <= SALOAD)
-                        || (opcode >= IASTORE && opcode <= SASTORE)
-                        || (opcode >= GETSTATIC && opcode <= MONITORENTER);
-        };
     }
 
     /** Returns whether one of them catches everything. */

@@ -57,9 +57,10 @@ final class MergeLoads {
     /** Throws if an output method may load a class that the input did not. */
     void check(Code code) {
         new Run(code) {
-            @Override
-            void meet(String known, String arriving) {
-                if (isClass(known) && !meetings.contains(known + ' ' + arriving)) {
+@Override
+void lose(String name) {}
+
+@Override void meet(String known, String arriving) { if (isClass(known) && !meetings.contains(known + ' ' + arriving)) {
                     requireLoaded(code, known);
                     if (isClass(arriving)) {
                         requireLoaded(code, arriving);
@@ -96,7 +97,7 @@ final class MergeLoads {
         abstract void meet(String known, String arriving);
 
         /** A class meets what is no object. That loads nothing, but hides the meetings that another order would have. */
-        void lose(String name) {}
+        abstract void lose(String name);
 
         void start() {
             if (!targets.isEmpty()) {

@@ -118,7 +118,7 @@ final class StaticConstraints implements Opcodes {
                 "too many locals, stack slots or handlers");
         for (AbstractInsnNode node = method.instructions.getFirst(); node != null; node = node.getNext()) {
             if (node instanceof LineNumberNode line) {
-                code.require(code.at(line.start) < code.size, "a line entry is at the end of the code");
+                code.require(code.at(line.start) < code.count, "a line entry is at the end of the code");
                 code.require(line.line >= 0 && line.line <= MAX_U2, "a line number does not fit its entry");
             }
         }
@@ -133,7 +133,7 @@ final class StaticConstraints implements Opcodes {
             int start = code.at(variable.start);
             int end = code.at(variable.end);
             int size = variable.desc.equals("J") || variable.desc.equals("D") ? 2 : 1;
-            if (start >= code.size || end < start || variable.index + size > code.method.maxLocals) {
+            if (start >= code.count || end < start || variable.index + size > code.method.maxLocals) {
                 throw code.error("the variable " + variable.name + " is outside the code or the locals");
             }
             if (!seen.add(List.of(start, end, variable.index, variable.name))) {

@@ -56,8 +56,8 @@ final class Subroutines {
     }
 
     static boolean occurIn(Code code) {
-        for (int i = 0; i < code.size; i++) {
-            int opcode = code.instructions[i].getOpcode();
+        for (int i = 0; i < code.count; i++) {
+            int opcode = code.insns[i].getOpcode();
             if (opcode == Opcodes.JSR || opcode == Opcodes.RET) {
                 return true;
             }

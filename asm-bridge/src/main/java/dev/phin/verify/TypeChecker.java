@@ -1,5 +1,6 @@
 package dev.phin.verify;
 
+import dev.phin.bytecode.Insns;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ final class TypeChecker {
         this.code = code;
         machine = new Machine(subject, code, rules);
         state = machine.state;
-        frames = new State[code.size];
+        frames = new State[code.count];
     }
 
     static void check(Subject subject, Code code, Rules rules) {
@@ -34,7 +35,7 @@ final class TypeChecker {
     }
 
     private void run() {
-        code.require(code.frames[code.size] == null, "a frame is past the end of the code");
+        code.require(code.frames[code.count] == null, "a frame is past the end of the code");
         for (int entry = 0; entry < code.handlers.length; entry++) {
             code.require(code.start(entry) < code.end(entry), "an exception range is empty");
             if (!machine.isAssignable(code.caught(entry), Types.THROWABLE)) {
@@ -42,7 +43,7 @@ final class TypeChecker {
             }
         }
         boolean reached = true;
-        for (int i = 0; i < code.size; i++) {
+        for (int i = 0; i < code.count; i++) {
             code.current = i;
             if (!reached || code.frames[i] != null) {
                 if (reached) {
@@ -51,7 +52,7 @@ final class TypeChecker {
                 state.assign(frame(i));
                 machine.localsChanged = true;
             }
-            reached = step(i, code.instructions[i]);
+            reached = step(i, code.insns[i]);
         }
         code.require(!reached, "execution falls off the end of the code");
     }
@@ -69,7 +70,7 @@ final class TypeChecker {
         for (int target : code.targets(instruction)) {
             checkJump(target);
         }
-        return Code.fallsThrough(opcode);
+        return Insns.fallsThrough(opcode);
     }
 
     private void checkHandlers(int at, boolean beforeSuper) {
@@ -152,9 +153,9 @@ final class TypeChecker {
                 type = Types.constant(constant);
             } else if (type instanceof LabelNode label) {
                 int at = code.at(label);
-                boolean isNew = at < code.size && code.instructions[at].getOpcode() == Opcodes.NEW;
+                boolean isNew = at < code.count && code.insns[at].getOpcode() == Opcodes.NEW;
                 code.require(isNew, "an uninitialized object in a frame does not name a new instruction");
-                type = code.instructions[at];
+                type = code.insns[at];
             }
             if (count + Types.size(type) > slots.length) {
                 slots = Arrays.copyOf(slots, 2 * entries.size());

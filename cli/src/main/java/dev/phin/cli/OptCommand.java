@@ -112,7 +112,8 @@ final class OptCommand implements Callable<Integer> {
                 throw new ArchiveException(file, "no file can hold a class named " + unit.name());
             }
             Path path = single ? target : target.resolve(unit.name() + ".class");
-            if (classes.put(path, IrAssembler.write(unit, settings.forSize(), inspector.index())) != null) {
+            if (classes.put(path, IrAssembler.write(unit, settings.forSize(), inspector.index(), terminal::warn))
+                    != null) {
                 throw new ArchiveException(file, "holds two classes named " + unit.name());
             }
         }

@@ -1,6 +1,7 @@
 package dev.phin.cli;
 
 import dev.phin.api.Summary;
+import dev.phin.api.Text;
 import java.io.Console;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -44,6 +45,10 @@ final class Terminal {
         return command.commandLine().getOut();
     }
 
+    void warn(String warning) {
+        err().println("warning: " + Text.printable(warning));
+    }
+
     PrintWriter err() {
         return command.commandLine().getErr();
     }
@@ -78,7 +83,7 @@ final class Terminal {
             }
         }
         for (String warning : summary.warnings()) {
-            err().println("warning: " + warning);
+            warn(warning);
         }
         if (!quiet) {
             for (String line : summary.lines()) {

@@ -35,12 +35,16 @@ public final class Locks {
 
     private final @Nullable Held[] atStart;
     private final int[] fewest;
-    private final boolean structured;
+    private final int[] depthAtEnd;
+    private boolean structured = true;
 
     public Locks(Function function) {
         atStart = new Held[function.blockLimit()];
         fewest = new int[atStart.length];
-        structured = !function.hasMonitors() || solve(function);
+        depthAtEnd = new int[atStart.length];
+        if (function.hasMonitors()) {
+            solve(function);
+        }
     }
 
     /** Do the monitors nest, and agree wherever paths meet? If not, every block is said to hold none. */
@@ -56,6 +60,11 @@ public final class Locks {
     /** The lowest depth at any point of the block. */
     public int fewest(Block block) {
         return structured ? fewest[block.id()] : 0;
+    }
+
+    /** How many it holds at its end. Where monitors are not structured, that is by the first path that leads there. */
+    public int depthAtEnd(Block block) {
+        return depthAtEnd[block.id()];
     }
 
     /** Is it a phi that names a monitor to leave, by itself or through other phis? */
@@ -78,7 +87,7 @@ public final class Locks {
         return false;
     }
 
-    private boolean solve(Function function) {
+    private void solve(Function function) {
         atStart[function.entry().id()] = NONE;
         for (Block block : Order.reversePostorder(function)) {
             Held held = Objects.requireNonNull(atStart[block.id()]);
@@ -89,21 +98,18 @@ public final class Locks {
                 held = inst.op() == Op.MONITOR_ENTER
                         ? new Held(held)
                         : inst.op() == Op.MONITOR_EXIT ? held.outer : held;
-                if (held == null || (inst.op() == Op.RETURN && held != NONE)) {
-                    return false;
-                }
+                structured &= held != null && (inst.op() != Op.RETURN || held == NONE);
+                held = held == null ? NONE : held;
                 fewest[block.id()] = Math.min(fewest[block.id()], held.depth);
             }
+            depthAtEnd[block.id()] = held.depth;
             for (int i = 0; i < block.successorCount(); i++) {
                 Edge edge = block.successor(i);
                 Held along = edge.isCatch() ? whenThrown : held;
                 Held known = atStart[edge.target().id()];
-                if (known != null && known != along) {
-                    return false;
-                }
-                atStart[edge.target().id()] = along;
+                structured &= known == null || known == along;
+                atStart[edge.target().id()] = known == null ? along : known;
             }
         }
-        return true;
     }
 }

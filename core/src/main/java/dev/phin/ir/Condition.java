@@ -1,6 +1,6 @@
 package dev.phin.ir;
 
-/** The test of an {@link Op#IF}, in the order of the JVM's opcodes. References take only EQ and NE. */
+/** The test of an {@link Op#IF}. References take only EQ and NE. */
 public enum Condition implements Payload {
     EQ,
     NE,

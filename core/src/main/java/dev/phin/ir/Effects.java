@@ -66,7 +66,7 @@ public final class Effects {
         if (op == Op.DIV || op == Op.REM) {
             return type.kind() == Type.Kind.INT || type.kind() == Type.Kind.LONG;
         }
-        return op == Op.THROW || (op.compareTo(Op.LDC) >= 0 && op.compareTo(Op.MONITOR_EXIT) <= 0);
+        return op.alwaysTraps();
     }
 
     public static boolean mayThrow(Inst inst) {
@@ -143,9 +143,13 @@ public final class Effects {
 
     /** A static method starts only once its class is initialized, or on the thread that is doing that. */
     private static boolean isInitialized(String name, Function function) {
+        return name.equals(function.owner().name()) && !mayAwaitInitializer(function);
+    }
+
+    /** Could a use of its own class's statics block or throw? Instances outlive an initializer that is stuck or has failed. */
+    public static boolean mayAwaitInitializer(Function function) {
         ClassUnit owner = function.owner();
-        return name.equals(owner.name())
-                && (function.isStatic() || owner.hierarchy().hasInitializer(name) == Answer.NO);
+        return !function.isStatic() && owner.hierarchy().hasInitializer(owner.name()) != Answer.NO;
     }
 
     private static int instanceField(Inst inst, ClassUnit owner) {

@@ -1,6 +1,6 @@
 package dev.phin.ir;
 
-/** What an array load or store moves, in the order of the JVM's opcodes. {@link #BYTE} covers booleans too. */
+/** What an array load or store moves. {@link #BYTE} covers booleans too. */
 public enum Element implements Payload {
     INT,
     LONG,

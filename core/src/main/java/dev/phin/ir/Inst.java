@@ -114,6 +114,11 @@ public final class Inst extends Value implements User {
         return op == Op.RELEASE && payload != null;
     }
 
+    /** Is it a constructor's call of {@code super(...)} or {@code this(...)}? */
+    public boolean initializesThis() {
+        return op == Op.INIT && operand(0).type().kind() == Type.Kind.UNINITIALIZED_THIS;
+    }
+
     /** Is it a release of whatever a slot of the input held? */
     public boolean releasesSlot() {
         return op == Op.RELEASE && operand(0) instanceof Literal slot && slot.isInt();

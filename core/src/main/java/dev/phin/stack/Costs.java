@@ -38,9 +38,10 @@ public final class Costs {
 
     /** Bringing a value to the stack for one more use. */
     public static int push(Value value) {
-        if (value instanceof Literal literal) {
-            return Prices.of(literal.constant());
-        }
+        return Prices.ofPush(value, Costs::load);
+    }
+
+    private static int load(Value value) {
         Variable variable = value.variable();
         if (variable != null) {
             return Prices.ofLocal(variable.slot());

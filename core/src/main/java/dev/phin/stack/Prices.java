@@ -4,10 +4,10 @@ import dev.phin.ir.Constant;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
-import dev.phin.ir.Param;
 import dev.phin.ir.Value;
+import java.util.function.ToIntFunction;
 
-/** Bytes of code, for passes that weigh a change and for lowering. {@link StackCode#sizeOf} has the last word. */
+/** Bytes of code, for passes that weigh a change and for lowering. {@code StackCode.sizeOf} has the last word. */
 public final class Prices {
     public static final int JUMP = 3;
     /** A load or store in one of the first four slots; later ones cost one more. */
@@ -43,16 +43,25 @@ public final class Prices {
 
     /** The instruction with the pushes of those operands that are not computed just for it. */
     public static int withOperands(Inst inst) {
+        return withOperands(inst, _ -> LOCAL);
+    }
+
+    /** The same, given what it costs to load a value from its slot. */
+    public static int withOperands(Inst inst, ToIntFunction<Value> load) {
         int bytes = of(inst);
-        for (int i = 0; i < inst.operandCount() && inst.op() != Op.RELEASE && inst.op() != Op.HOLD; i++) {
+        for (int i = 0; i < inst.operandCount() && !inst.op().isMarker(); i++) {
             Value operand = inst.operand(i);
-            if (operand instanceof Literal literal) {
-                bytes += inst.op() == Op.IF && literal.isZero() ? 0 : of(literal.constant());
-            } else if (operand instanceof Param || operand.onlyUse() == null) {
-                bytes += LOCAL;
-            }
+            boolean isFree = operand instanceof Literal literal
+                    ? inst.op() == Op.IF && literal.isZero()
+                    : operand instanceof Inst && operand.onlyUse() != null;
+            bytes += isFree ? 0 : ofPush(operand, load);
         }
         return bytes;
+    }
+
+    /** Bringing a value to the stack, given what it costs to load one from its slot. */
+    public static int ofPush(Value value, ToIntFunction<Value> load) {
+        return value instanceof Literal literal ? of(literal.constant()) : load.applyAsInt(value);
     }
 
     /** Pushing a constant, taking {@code ldc} to be narrow. */

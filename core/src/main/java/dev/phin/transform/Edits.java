@@ -123,7 +123,7 @@ public final class Edits {
 
     /** Does it become code that is listed under its line? */
     public static boolean showsLine(Inst inst) {
-        return inst.op() != Op.GOTO && inst.op() != Op.RELEASE && inst.op() != Op.HOLD;
+        return inst.op() != Op.GOTO && !inst.op().isMarker();
     }
 
     /** HotSpot tells locks apart by the instruction that took them, so one exit cannot serve two of those. */

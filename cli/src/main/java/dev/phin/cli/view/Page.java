@@ -4,9 +4,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import org.apache.commons.text.translate.CharSequenceTranslator;
+import org.apache.commons.text.translate.JavaUnicodeEscaper;
 
 /** One self-contained page. Its data is JSON, which its scripts only ever turn into text nodes. */
 final class Page {
+    /** Leaves nothing in JSON that could end its element, or that UTF-8 cannot hold. */
+    private static final CharSequenceTranslator INERT =
+            JavaUnicodeEscaper.between('<', '<').with(JavaUnicodeEscaper.above('~'));
+
     private Page() {}
 
     /** Joins {@code NAME.html}, {@code NAME.css}, the data and the scripts. */
@@ -35,7 +41,7 @@ final class Page {
                         resource("page.css"),
                         resource(name + ".css"),
                         resource(name + ".html"),
-                        inert(json),
+                        INERT.translate(json),
                         extraMarkup,
                         code);
     }
@@ -44,19 +50,5 @@ final class Page {
         try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream(name), name)) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         }
-    }
-
-    /** The same JSON with nothing that could end its element, or that UTF-8 cannot hold. */
-    private static String inert(String json) {
-        StringBuilder out = new StringBuilder(json.length());
-        for (int i = 0; i < json.length(); i++) {
-            char c = json.charAt(i);
-            if (c == '<' || c > '~') {
-                out.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
-            } else {
-                out.append(c);
-            }
-        }
-        return out.toString();
     }
 }

@@ -13,7 +13,6 @@ import dev.phin.ir.Lifetimes;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Param;
-import dev.phin.ir.Type;
 import dev.phin.ir.Value;
 import dev.phin.stack.Immediates;
 import java.util.ArrayList;
@@ -88,12 +87,12 @@ public final class Stackifier {
                 continue;
             }
             function.hasCalls |= inst.op().isCall();
-            boolean arithmetic = inst.op().compareTo(Op.LDC) < 0;
+            boolean arithmetic = inst.op().isArithmetic();
             for (int i = 0; i < inst.operandCount(); i++) {
                 boolean isIndex = i == 1 && inst.op() == Op.ARRAY_LOAD;
                 noteUse(inst.operand(i), block, isIndex || (i == 0 && !arithmetic));
             }
-            if (initializesThis(inst)) {
+            if (inst.initializesThis()) {
                 useInfos[inst.id()] = usesOf(inst.operand(0)); // it happens in place, in slot 0
             } else if (!inst.type().isVoid()) {
                 define(inst, block);
@@ -221,7 +220,7 @@ public final class Stackifier {
         Value[] values = inst.operandCount() == 0 ? NO_VALUES : inst.operands();
         boolean hasResult = !inst.type().isVoid();
         if (inst.op() == Op.INIT) {
-            hasResult = !initializesThis(inst) && inst.isUsed();
+            hasResult = !inst.initializesThis() && inst.isUsed();
             if (hasResult) { // the constructor takes one copy and leaves the other initialized
                 Value[] doubled = new Value[values.length + 1];
                 System.arraycopy(values, 0, doubled, 1, values.length);
@@ -378,9 +377,5 @@ public final class Stackifier {
             pinnedLiterals.put(literal.constant(), uses);
         }
         return uses;
-    }
-
-    private static boolean initializesThis(Inst inst) {
-        return inst.op() == Op.INIT && inst.operand(0).type().kind() == Type.Kind.UNINITIALIZED_THIS;
     }
 }

@@ -3,7 +3,6 @@ package dev.phin.pass.inline;
 import dev.phin.analysis.Range;
 import dev.phin.analysis.StackInspection;
 import dev.phin.ir.Access;
-import dev.phin.ir.Answer;
 import dev.phin.ir.Block;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Demands;
@@ -136,9 +135,9 @@ public final class Inline implements Pass {
                 || callee.isStatic() != (call.op() == Op.INVOKE_STATIC)) {
             return false;
         }
-        // From an instance method, a static call waits for the class's initializer, or throws if that has failed.
+
         return callee.isStatic()
-                ? caller.isStatic() || owner.hierarchy().hasInitializer(owner.name()) == Answer.NO
+                ? !Effects.mayAwaitInitializer(caller)
                 : call.op() != Op.INVOKE_INTERFACE && call.operand(0).isNonNull();
     }
 

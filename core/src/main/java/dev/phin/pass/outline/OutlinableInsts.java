@@ -2,9 +2,7 @@ package dev.phin.pass.outline;
 
 import dev.phin.analysis.Loops;
 import dev.phin.analysis.Reflection;
-import dev.phin.ir.Answer;
 import dev.phin.ir.Block;
-import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Constant;
 import dev.phin.ir.Effects;
 import dev.phin.ir.Function;
@@ -26,9 +24,7 @@ final class OutlinableInsts {
         if (function.hasMonitors()) {
             return;
         }
-        // A static helper would block or throw in an instance method whose class is not done initializing.
-        ClassUnit owner = function.owner();
-        boolean needsSelf = !function.isStatic() && owner.hierarchy().hasInitializer(owner.name()) != Answer.NO;
+        boolean needsSelf = Effects.mayAwaitInitializer(function);
         Value self = needsSelf ? function.entry().params().getFirst() : null;
         Loops loops = function.blocks().size() > 1 ? new Loops(function) : null;
         Extractor extractor = new Extractor(function);

@@ -174,21 +174,12 @@ final class BlockOrder {
 
     /** With the loads of its operands and the store of its result. */
     static int bytesOf(Inst inst) {
-        if (inst.op() == Op.RELEASE || inst.op() == Op.HOLD) {
-            return 0;
-        }
-        int size = Prices.of(inst) + (inst.useCount() > 1 ? 2 : 0);
-        for (int i = 0; i < inst.operandCount(); i++) {
-            Value operand = inst.operand(i);
-            if (operand instanceof Literal literal) {
-                size += inst.op() == Op.IF && literal.isZero() ? 0 : Prices.of(literal.constant());
-            } else if (operand instanceof Param param) {
-                size += param.block().isEntry() && param.index() < 3 ? 1 : 2;
-            } else if (operand.useCount() > 1) {
-                size += 2;
-            }
-        }
-        return size;
+        return Prices.withOperands(inst, BlockOrder::access) + (inst.useCount() > 1 ? access(inst) : 0);
+    }
+
+    /** In a function this large, only the first parameters have short slots. */
+    private static int access(Value value) {
+        return value instanceof Param param && param.block().isEntry() && param.index() < 3 ? 1 : 2;
     }
 
     private static int bytesOf(Block block) {

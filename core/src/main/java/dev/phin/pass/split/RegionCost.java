@@ -9,6 +9,8 @@ import dev.phin.ir.Op;
 import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
+import dev.phin.stack.Prices;
+import dev.phin.transform.extract.Extractor;
 import dev.phin.transform.extract.Helpers;
 import dev.phin.transform.extract.Obstacle;
 import dev.phin.transform.extract.Survey;
@@ -17,11 +19,28 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stretch of a {@link Order} that grows a block at a time, with a running estimate of what would cross its edge.
+ * A stretch of a {@link BlockOrder} that grows a block at a time, with a running estimate of what would cross its edge.
  * It is quick and nearly right; the {@link Survey} has the last word.
  */
 final class RegionCost {
-    private static final int PARAMETERS = 27;
+    // Bytes of code for each part of a call.
+    private static final int CALL = 4;
+    private static final int ACCESS = 2;
+    private static final int SPILL_ARRAY = 3;
+    private static final int CELL_INPUT = 5;
+    private static final int CELL_RESULT = 6;
+    private static final int CELL_REFERENCE = 8;
+    private static final int PACKING = 7;
+    private static final int EXIT_SWITCH = 16;
+    private static final int EXIT_CASE = 6;
+    private static final int SIDE_ENTRY = 4;
+
+    // Time, in units of one byte of ordinary code.
+    private static final double CALL_TIME = 10;
+    private static final double INPUT_TIME = 0.5;
+    private static final double CELL_TIME = 1;
+    private static final double ENTRY_SWITCH_TIME = 8;
+    private static final double EXIT_TEST_TIME = 4;
 
     private final BlockOrder blockOrder;
     private final Survey survey;
@@ -186,16 +205,27 @@ final class RegionCost {
         int references = referenceOutputs + mergedReferences + exceptions;
         boolean isPacked = nonInts == 0 && (exits > 1 ? results > 0 && outputs + mostAtOneExit <= 1 : results == 2);
         boolean inCells = !isPacked && results > (exits > 1 ? 0 : 1);
-        int spilled = Math.max(0, inputs - PARAMETERS);
+        int spilled = Math.max(0, inputs - Extractor.MAX_INPUTS);
         needsSpillArray = inCells || spilled > 0;
-        int transfer = 5 * spilled + (inCells ? 6 * results + 3 : isPacked ? 7 : 0);
-        traffic = needsSpillArray ? 10 * spilled + 12 * Math.min(results, outputs + mostAtOneExit) : 0;
-        int dispatch = exits <= 1 ? 0 : exits == 2 ? 6 : 16 + 6 * exits;
-        callBytes = 4 + 2 * inputs + transfer + dispatch + 2 * results + (inCells ? 8 * references : 0);
-        callBytes += starts > 1 ? 4 * sideEntries : 0;
-        helperBytes = (int) bytes + 1 + transfer + 2 * exits + (starts > 1 ? 12 + 8 * starts : 0);
-        callTime =
-                10 + 0.5 * inputs + spilled + (inCells ? 2 * results : 0) + (starts > 1 ? 8 : 0) + (exits > 1 ? 4 : 0);
+        int transfer = CELL_INPUT * spilled + (inCells ? CELL_RESULT * results + SPILL_ARRAY : isPacked ? PACKING : 0);
+        // A value that travels in a cell is handled on both sides of the call.
+        traffic = needsSpillArray
+                ? 2 * (CELL_INPUT * spilled + CELL_RESULT * Math.min(results, outputs + mostAtOneExit))
+                : 0;
+        int dispatch = exits <= 1 ? 0 : exits == 2 ? EXIT_CASE : EXIT_SWITCH + EXIT_CASE * exits;
+        callBytes =
+                CALL + ACCESS * (inputs + results) + transfer + dispatch + (inCells ? CELL_REFERENCE * references : 0);
+        callBytes += starts > 1 ? SIDE_ENTRY * sideEntries : 0;
+        helperBytes = (int) bytes
+                + 1
+                + transfer
+                + ACCESS * exits
+                + (starts > 1 ? Prices.ofSwitch(starts, Long.MAX_VALUE) + Prices.JUMP : 0);
+        callTime = CALL_TIME
+                + INPUT_TIME * inputs
+                + CELL_TIME * (spilled + (inCells ? 2 * results : 0))
+                + (starts > 1 ? ENTRY_SWITCH_TIME : 0)
+                + (exits > 1 ? EXIT_TEST_TIME : 0);
         return true;
     }
 

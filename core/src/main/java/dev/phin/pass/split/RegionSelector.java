@@ -13,7 +13,7 @@ import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Picks the regions of one round: stretches of the {@link Order}, best first, by the bytes that they take off the
+ * Picks the regions of one round: stretches of the {@link BlockOrder}, best first, by the bytes that they take off the
  * function for the time that their calls add to it.
  */
 final class RegionSelector {

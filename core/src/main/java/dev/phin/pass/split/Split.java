@@ -8,7 +8,7 @@ import dev.phin.pass.Policy;
 /** Brings each method that is over the limit under it, so that HotSpot compiles it. */
 public final class Split implements Pass {
     /** The note on a static initializer that stays over the limit, where that does no harm. */
-    public static final String REST_RUNS_ONCE = "what is left has no loop and runs once, so its size does not matter";
+    static final String REST_RUNS_ONCE = "what is left has no loop and runs once, so its size does not matter";
 
     @Override
     public String name() {

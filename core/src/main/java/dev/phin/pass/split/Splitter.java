@@ -23,6 +23,15 @@ final class Splitter {
 
     private static final int LEAST_GAIN = 4;
 
+    /** A helper may fill so many eighths of the limit. The rest is for errors of the estimate. */
+    private static final int USABLE_EIGHTHS = 7;
+
+    /** A region is worth a call if it takes off a piece's size over the first of these, and failing that over the next. */
+    private static final int WORTHWHILE = 6;
+
+    private static final int SMALL = 24;
+    private static final int TINY = 200;
+
     /** So many live values fill a helper with the code that passes them. */
     private static final int CROWD = 100;
 
@@ -59,16 +68,16 @@ final class Splitter {
             function.dropHolds();
             size = measure(function);
         }
-        int piece = Math.min(RegionSelector.PIECE, limit * 7 / 8);
-        int worthwhile = Math.min(piece, RegionSelector.GROUP) / 6;
-        int large = limit * 7 / 8;
+        int piece = Math.min(RegionSelector.PIECE, usable(limit));
+        int worthwhile = Math.min(piece, RegionSelector.GROUP) / WORTHWHILE;
+        int large = usable(limit);
         if (function.isClassInitializer() && size > limit) {
             shrink(new SplitGoal(0, large, LEAST_GAIN, SplitGoal.Scope.LOOPS));
         }
         if (size > required()) {
             shrink(new SplitGoal(limit, large, Math.max(LEAST_GAIN, worthwhile), SplitGoal.Scope.ANY));
-            shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / 24), SplitGoal.Scope.ANY));
-            shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / 200), SplitGoal.Scope.ANY));
+            shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / SMALL), SplitGoal.Scope.ANY));
+            shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / TINY), SplitGoal.Scope.ANY));
         }
         int fitting = helpers.size();
         for (int cap = limit * 5 / 4; cap < size * 3 / 4 && cap <= largestHelper(); cap += cap / 2 + 1) {
@@ -80,6 +89,10 @@ final class Splitter {
         }
         extractor.finish();
         return helpers.size() + splitFurther(fitting);
+    }
+
+    private static int usable(int limit) {
+        return limit * USABLE_EIGHTHS / 8;
     }
 
     /** Why the function or a helper is still too large, or null if none is. */
@@ -96,7 +109,7 @@ final class Splitter {
 
     /** A helper a little over the limit beats none if HotSpot compiles it, and any beats a class that cannot be written. */
     private int largestHelper() {
-        return size > Policy.MAX_CODE ? Policy.MAX_CODE / 2 : Math.min(2 * limit, Policy.HOTSPOT_LIMIT * 7 / 8);
+        return size > Policy.MAX_CODE ? Policy.MAX_CODE / 2 : Math.min(2 * limit, usable(Policy.HOTSPOT_LIMIT));
     }
 
     static boolean runsOnce(Function function) {

@@ -1,11 +1,10 @@
 package dev.phin.transform.extract;
 
 import dev.phin.analysis.Locks;
-import dev.phin.ir.Answer;
 import dev.phin.ir.Block;
-import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Descriptors;
 import dev.phin.ir.Edge;
+import dev.phin.ir.Effects;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
@@ -115,8 +114,7 @@ final class Boundary {
 
     private @Nullable Obstacle checkEntries() {
         Function function = survey.function;
-        ClassUnit owner = function.owner();
-        if (self == null && !function.isStatic() && owner.hierarchy().hasInitializer(owner.name()) != Answer.NO) {
+        if (self == null && Effects.mayAwaitInitializer(function)) {
             return Obstacle.NO_RECEIVER;
         }
         boolean needsHub = region.hasSeveralStarts();

@@ -14,11 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where each value travels between a caller and its helper. Results go in the return value as far as they fit: one of
- * any type, or two ints. The rest, and the inputs beyond the last parameter, go in the cells of {@link Spill arrays}.
+ * any type, or two ints. The rest, and the inputs beyond the last parameter, go in the cells of {@link SpillArrays}.
  */
 final class CallingConvention {
     /** C2 refuses methods with many more, and their callers. */
     private static final int MAX_PARAMETERS = 30;
+
+    /** What is left for inputs beside a receiver and the spill arrays for ints and for references. */
+    static final int MAX_INPUTS = MAX_PARAMETERS - 3;
 
     enum Way {
         PARAMETER,

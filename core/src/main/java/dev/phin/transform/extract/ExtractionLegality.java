@@ -7,7 +7,6 @@ import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Member;
 import dev.phin.ir.Op;
-import dev.phin.ir.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +40,7 @@ final class ExtractionLegality {
         if (op == Op.PUT_FIELD || op == Op.PUT_STATIC) {
             return isFinal(inst.member()) ? Obstacle.FINAL_STORE : null;
         }
-        if (op == Op.INIT && inst.operand(0).type().kind() == Type.Kind.UNINITIALIZED_THIS) {
+        if (inst.initializesThis()) {
             return Obstacle.SUPER_CALL;
         }
         boolean mayMisname = TypeLegalizer.isUnwritable(function) && StackInspection.logs(inst);

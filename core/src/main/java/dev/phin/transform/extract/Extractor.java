@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * does not grow with their number. When done with the function, call {@link #finish}.
  */
 public final class Extractor {
+    /** A region with no more inputs than this gets them all as parameters. */
+    public static final int MAX_INPUTS = CallingConvention.MAX_INPUTS;
+
     private final Function function;
     private final ExtractionLegality legality;
     private final TypeLegalizer legalizer;

@@ -4,7 +4,7 @@ import dev.phin.ir.Access;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
-import dev.phin.ir.Member;
+import dev.phin.ir.Op;
 import dev.phin.ir.Type;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,9 +27,11 @@ public final class Helpers {
         legalizer = new TypeLegalizer(any);
     }
 
-    /** Is it a call of some helper? */
+    /** Is it a call of some helper of its own class? */
     public static boolean isCalledBy(Inst inst) {
-        return inst.payload() instanceof Member member && member.name().contains(MARK);
+        return (inst.op() == Op.INVOKE_STATIC || inst.op() == Op.INVOKE_SPECIAL)
+                && inst.member().owner().equals(inst.block().function().owner().name())
+                && inst.member().name().contains(MARK);
     }
 
     /** May a helper's descriptor have this type? Reflection would fail on a class that is missing. */
