@@ -25,6 +25,19 @@
       <artifactId>phin-cli</artifactId>
     </dependency>
     <dependency>
+      <!-- Only for the architecture test to read. -->
+      <groupId>dev.phin</groupId>
+      <artifactId>phin-maven-plugin</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -71,7 +84,7 @@
 
   <profiles>
     <profile>
-      <!-- Phin on whole JDKs, a corpus of jars and published test suites. See docs/testing.md. -->
+      <!-- Phin on whole JDKs, a corpus of jars and published test suites. See docs/internals/testing.md. -->
       <id>real-code</id>
       <build>
         <plugins>
@@ -89,7 +102,7 @@
     </profile>
 
     <profile>
-      <!-- A million generated methods. See docs/testing.md. -->
+      <!-- A million generated methods. See docs/internals/testing.md. -->
       <id>generated</id>
       <properties>
         <generated.programs>42000</generated.programs>

@@ -1,10 +1,10 @@
 package dev.phin.it;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -13,48 +13,118 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 /** Dependencies point one way, between modules and between packages. */
 class ArchitectureTest {
+    private static final String ROOT = "dev.phin.";
+
     private static final JavaClasses PHIN = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .withImportOption(location -> !location.contains("/dev/phin/it/"))
             .importPackages("dev.phin");
 
-    private static final String[] CORE = {
-        "dev.phin.ir..", "dev.phin.analysis..", "dev.phin.transform..", "dev.phin.stack..", "dev.phin.pass.."
-    };
+    private static final String CORE = "ir.* analysis stack transform.* codegen.* pass.* pipeline";
+    private static final String BRIDGE = "bytecode classfile hierarchy verify lift lower engine";
+    private static final String ASM = "org.objectweb.asm.*";
+
+    /** What each package may use besides the JDK. A star adds the packages below, and "released" the released types. */
+    private static final String LAYERS = """
+            ir:
+            ir.text: ir
+            analysis: ir.*
+            stack: ir
+            transform: ir analysis stack
+            transform.extract: ir analysis stack transform
+            codegen.mir: ir stack
+            codegen.layout: ir analysis stack codegen.mir
+            codegen.stackify: ir analysis stack codegen.mir
+            codegen.regalloc: ir analysis stack codegen.mir codegen.stackify
+            codegen.tables: ir analysis stack codegen.mir
+            codegen: ir stack codegen.*
+            pass: ir analysis stack
+            pass.*: ir analysis stack transform.* codegen pass
+            pipeline: ir pass.*
+            bytecode: ir ASM
+            classfile: ASM
+            hierarchy: ir ASM
+            verify: ir bytecode hierarchy ASM
+            lift: ir transform bytecode ASM
+            lower: ir stack codegen.* bytecode ASM
+            engine: CORE BRIDGE ASM
+            inspect: CORE BRIDGE ASM
+            archive: hierarchy.ClassSource org.apache.commons.* ASM
+            api: CORE BRIDGE inspect archive tools.jackson.* org.apache.commons.* ASM
+            cli.view: released CORE inspect engine.Settings tools.jackson.* org.apache.commons.* com.github.difflib.*
+            cli: released CORE inspect archive cli.view engine.Settings picocli me.tongfei.* org.apache.commons.*
+            maven: released archive org.apache.* org.codehaus.* org.jacoco.* org.eclipse.* org.w3c.* org.xml.*
+            """;
+
+    @Test
+    void eachPackageUsesOnlyWhatItMay() throws IOException {
+        Map<String, List<String>> layers = layers();
+        Set<String> released = ReleasedApiTest.types();
+        Set<String> violations = new TreeSet<>();
+        for (JavaClass type : PHIN) {
+            String home = shorten(type.getPackageName());
+            List<String> allowed = layers.getOrDefault(home, layers.get(home.replaceFirst("\\.\\w+$", ".*")));
+            assertThat(allowed).as("the layer of " + home).isNotNull();
+            for (Dependency dependency : type.getDirectDependenciesFromSelf()) {
+                JavaClass target = dependency.getTargetClass().getBaseComponentType();
+                String name = shorten(target.getName()).replaceFirst("\\$.*", "");
+                String place = shorten(target.getPackageName());
+                boolean isFree =
+                        target.isPrimitive() || place.equals(home) || place.matches("(javax?|com\\.sun|org\\.jspecify)\\..*");
+                if (!isFree
+                        && !allows(allowed, place)
+                        && !allowed.contains(name)
+                        && !(allowed.contains("released") && (place.equals("api") || released.contains(name)))) {
+                    violations.add(home + " uses " + name);
+                }
+            }
+        }
+        assertThat(violations).isEmpty();
+    }
+
+    private static Map<String, List<String>> layers() {
+        Map<String, List<String>> layers = new HashMap<>();
+        for (String line : LAYERS.replace("CORE", CORE)
+                .replace("BRIDGE", BRIDGE)
+                .replace("ASM", ASM)
+                .lines()
+                .toList()) {
+            List<String> words = new ArrayList<>(List.of(line.split(":? |:$", -1)));
+            layers.put(words.removeFirst(), words);
+        }
+        return layers;
+    }
+
+    private static boolean allows(List<String> patterns, String place) {
+        return patterns.stream()
+                .anyMatch(pattern -> pattern.endsWith(".*")
+                        ? (place + '.').startsWith(pattern.replace("*", ""))
+                        : pattern.equals(place));
+    }
+
+    private static String shorten(String name) {
+        return name.startsWith(ROOT) ? name.substring(ROOT.length()) : name;
+    }
 
     @Test
     void packagesHaveNoCycles() {
-        slices().matching("dev.phin.(*)..").should().beFreeOfCycles().check(PHIN);
-    }
-
-    @Test
-    void passesKnowNothingOfEachOther() {
-        slices().matching("dev.phin.pass.(*)..").should().notDependOnEachOther().check(PHIN);
-    }
-
-    @Test
-    void coreNeedsOnlyTheJdk() {
-        List<String> allowed = new ArrayList<>(List.of(CORE));
-        allowed.addAll(List.of("java..", "org.jspecify.."));
-        classes()
-                .that()
-                .resideInAnyPackage(CORE)
-                .should()
-                .onlyDependOnClassesThat()
-                .resideInAnyPackage(allowed.toArray(String[]::new))
-                .check(PHIN);
+        slices().matching("dev.phin.(**)").should().beFreeOfCycles().check(PHIN);
     }
 
     @Test
     void coreKnowsNothingOfFilesOrThreads() {
         noClasses()
                 .that()
-                .resideInAnyPackage(CORE)
+                .resideInAnyPackage((ROOT + CORE.replace("*", ".").replace(" ", " " + ROOT)).split(" ", -1))
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.(nio\\.file\\..*|io\\.File.*|lang\\.Thread.*|util\\.concurrent\\.Exec.*)")
@@ -76,33 +146,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void theCommandLineKnowsNothingOfBytecode() {
-        noClasses()
-                .that()
-                .resideInAPackage("dev.phin.cli..")
-                .should()
-                .dependOnClassesThat()
-                .resideInAPackage("org.objectweb.asm..")
-                .check(PHIN);
-    }
-
-    @Test
-    void archivesKnowNothingOfOptimizing() {
-        noClasses()
-                .that()
-                .resideInAPackage("dev.phin.archive..")
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("dev.phin.api..", "dev.phin.engine..", "dev.phin.lift..", "dev.phin.lower..")
-                .allowEmptyShould(true)
-                .check(PHIN);
-    }
-
-    @Test
     void theDocsNameEveryPackage() throws IOException {
-        String page = Files.readString(Path.of("../docs/architecture.md"));
+        String page = Files.readString(Path.of("../docs/internals/architecture.md"));
         for (JavaClass type : PHIN) {
-            assertThat(page).contains('`' + type.getPackageName().substring("dev.phin.".length()) + '`');
+            assertThat(page).contains('`' + shorten(type.getPackageName()) + '`');
         }
     }
 
@@ -110,6 +157,6 @@ class ArchitectureTest {
     void everyModuleIsChecked() {
         assertThat(PHIN)
                 .extracting(JavaClass::getPackageName)
-                .contains("dev.phin.ir", "dev.phin.engine", "dev.phin.cli");
+                .contains("dev.phin.ir", "dev.phin.engine", "dev.phin.cli", "dev.phin.maven");
     }
 }

@@ -9,10 +9,10 @@ import static dev.phin.it.files.Samples.printer;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.phin.cli.Main;
 import dev.phin.it.files.Samples.Jar;
+import dev.phin.it.rig.Needs;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -337,8 +337,8 @@ class ArchiveFormsTest {
 
     @Test
     void takesPathsWithSpacesAndAccents() throws Exception {
-        assumeTrue(File.separatorChar == '\\'
-                || System.getProperty("sun.jnu.encoding").equals("UTF-8"));
+        Needs.require(File.separatorChar == '\\'
+                || System.getProperty("sun.jnu.encoding").equals("UTF-8"), "the locale does not use UTF-8");
         assertOptimizedAndStarts(optimize(app().write(folder.resolve("mes données/é à.jar"))));
     }
 

@@ -5,7 +5,6 @@ import static dev.phin.it.files.Samples.printer;
 import static dev.phin.it.files.Samples.tree;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.phin.api.HeapTooSmallException;
 import dev.phin.api.Job;
@@ -13,6 +12,7 @@ import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
 import dev.phin.cli.Main;
 import dev.phin.it.files.Samples.Jar;
+import dev.phin.it.rig.Needs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -141,7 +141,7 @@ class FaultsTest {
         Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("r-xr-xr-x"));
         List<String> command = command(job);
         if (Files.isWritable(target)) {
-            assumeTrue(Files.isExecutable(Path.of("/usr/bin/setpriv")), "root writes anywhere, short of setpriv");
+            Needs.require(Files.isExecutable(Path.of("/usr/bin/setpriv")), "root writes anywhere, short of setpriv");
             command = command(job, "setpriv", "--bounding-set", "-dac_override", "--inh-caps", "-dac_override");
         }
         Run.of(command).failsWith("cannot write: it is read-only");
@@ -157,7 +157,7 @@ class FaultsTest {
         Map<String, Integer> before = snapshot();
         // A background job ignores Ctrl-C, and so would the JVM that it starts.
         String[] listening = {"env", "--default-signal=INT"};
-        assumeTrue(Run.of(List.of(listening)).exit() == 0, "only GNU env resets a signal");
+        Needs.require(Run.of(List.of(listening)).exit() == 0, "only GNU env resets a signal");
         Process process = startAndPause(job, listening);
         Run.of(List.of("sh", "-c", "kill -INT " + process.pid())).succeeds();
         assertThat(process.waitFor()).isEqualTo(130);

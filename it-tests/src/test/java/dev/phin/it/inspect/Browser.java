@@ -1,7 +1,6 @@
 package dev.phin.it.inspect;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
+import dev.phin.it.rig.Needs;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -37,10 +36,8 @@ final class Browser implements AutoCloseable {
     Browser() throws IOException, InterruptedException {
         boolean present = Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
                 .anyMatch(folder -> new File(folder, "chromedriver").canExecute());
-        if (!present) {
-            System.err.println("Skipping the browser tests: chromedriver is not on the PATH.");
-        }
-        assumeTrue(present, "chromedriver is not on the PATH");
+
+        Needs.require(present, "chromedriver is not on the PATH");
         driver = new ProcessBuilder("chromedriver", "--port=0")
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** Sums up what a long test covered, for docs/testing.md. */
+/** Sums up what a long test covered, for docs/internals/testing.md. */
 final class Figures {
     private final Map<String, Sum> sums = new LinkedHashMap<>();
 

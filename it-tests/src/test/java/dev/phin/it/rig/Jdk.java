@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 
 /** An installed JDK. */
 public record Jdk(int version, Path home) {
@@ -41,7 +40,7 @@ public record Jdk(int version, Path home) {
         try {
             return find(version);
         } catch (IllegalStateException absent) {
-            return Assumptions.abort(absent.getMessage());
+            return Needs.missing(absent.getMessage());
         }
     }
 
