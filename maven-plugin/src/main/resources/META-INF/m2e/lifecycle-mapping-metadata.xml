@@ -6,6 +6,7 @@
         <goals>
           <goal>optimize</goal>
           <goal>optimize-classes</goal>
+          <goal>shrink</goal>
           <goal>check</goal>
         </goals>
       </pluginExecutionFilter>

@@ -45,6 +45,57 @@ public final class JsonReport {
         return new JsonReport("optimize").write(report);
     }
 
+    /** The report of optimizing, with one more part. */
+    public static String of(ShrinkReport report) throws IOException {
+        JsonReport writer = new JsonReport("shrink");
+        writer.shrinking(report);
+        return writer.write(report.optimization());
+    }
+
+    private void shrinking(ShrinkReport report) {
+        json.writeObjectPropertyStart("shrinking");
+        strings("ownCode", report.ownCode());
+        parts("dependencies", report.dependencies());
+        parts("packages", report.packages());
+        json.writeArrayPropertyStart("reasons");
+        for (ShrinkReport.Cause cause : report.causes()) {
+            json.writeStartObject()
+                    .writeStringProperty("reason", cause.reason())
+                    .writeNumberProperty("code", cause.code())
+                    .writeEndObject();
+        }
+        json.writeEndArray();
+        json.writeArrayPropertyStart("why");
+        for (ShrinkReport.Chain chain : report.chains()) {
+            json.writeStartObject().writeStringProperty("item", chain.item());
+            strings("steps", chain.steps());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        strings("lookups", report.openSites());
+        strings("unappliedRules", report.unappliedRules());
+        json.writeEndObject();
+    }
+
+    private void parts(String field, List<ShrinkReport.Part> parts) {
+        json.writeArrayPropertyStart(field);
+        for (ShrinkReport.Part part : parts) {
+            json.writeStartObject().writeStringProperty("name", part.name());
+            json.writeNumberProperty("classes", part.classes()).writeNumberProperty("classesKept", part.classesKept());
+            json.writeNumberProperty("methods", part.methods()).writeNumberProperty("methodsKept", part.methodsKept());
+            json.writeNumberProperty("code", part.code())
+                    .writeNumberProperty("codeKept", part.codeKept())
+                    .writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    private void strings(String field, List<String> strings) {
+        json.writeArrayPropertyStart(field);
+        strings.forEach(json::writeString);
+        json.writeEndArray();
+    }
+
     public static String of(CheckReport report) throws IOException {
         return new JsonReport("check").write(report);
     }
@@ -160,11 +211,7 @@ public final class JsonReport {
 
     private String finish(List<Report.Copied> problems, List<String> warnings) {
         copied("problems", problems);
-        json.writeArrayPropertyStart("warnings");
-        for (String warning : warnings) {
-            json.writeString(warning);
-        }
-        json.writeEndArray();
+        strings("warnings", warnings);
         json.writeEndObject();
         json.close();
         return text + "\n";

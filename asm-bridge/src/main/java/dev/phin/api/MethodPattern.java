@@ -78,7 +78,7 @@ public final class MethodPattern implements MethodFilter {
         return matchesWhole(className) || matchesClass(className, owner);
     }
 
-    private boolean matchesWhole(String className) {
+    boolean matchesWhole(String className) {
         return matchesClass(className, wholeClass)
                 || (!wholeClass.isEmpty() && className.replace('/', '.').startsWith(wholeClass + '.'));
     }

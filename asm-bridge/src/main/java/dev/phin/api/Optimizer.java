@@ -77,7 +77,18 @@ public final class Optimizer {
 
     /** Optimizes several inputs, each with the others on its class path. Output appears once all have succeeded. */
     public Report optimize(List<Job> jobs, Progress progress) throws IOException {
-        return Rewrite.run(this, jobs, progress);
+        return Rewrite.run(this, jobs, null, progress);
+    }
+
+    /**
+     * Removes what an application does not use of its dependencies, and optimizes the rest. The inputs together are the
+     * whole program, and the first is the one that is started.
+     *
+     * @throws IOException with a message of one line that names the file and the cause; no output has then changed
+     */
+    public ShrinkReport shrink(List<Job> jobs, ShrinkOptions shrinking, Progress progress) throws IOException {
+        Shrink shrink = new Shrink(shrinking);
+        return shrink.report(Rewrite.run(this, jobs, shrink, progress));
     }
 
     /** Finds the methods over or near the split limit, and what optimizing would make of them. It writes nothing. */

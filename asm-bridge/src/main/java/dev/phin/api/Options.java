@@ -223,7 +223,7 @@ public final class Options {
             return this;
         }
 
-        /** The home of the JDK that the code will run on. Null means the running one. */
+        /** The home of the oldest JDK that the code will run on. Null means any that each class's version allows. */
         public Builder jdk(@Nullable Path jdk) {
             this.jdk = jdk;
             return this;

@@ -10,6 +10,9 @@ import dev.phin.archive.Staging;
 import dev.phin.engine.ClassResult;
 import dev.phin.engine.MethodFilter;
 import dev.phin.hierarchy.ClassIndex;
+import dev.phin.hierarchy.ClassSource;
+import dev.phin.shrink.ProgramEdits;
+import dev.phin.shrink.Shrinker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +43,7 @@ final class Rewrite implements Workspace.Visitor {
     private final Set<Container> stripped = new HashSet<>();
     private final Plan plan;
     private int scratchFiles;
+    private @Nullable ProgramEdits edits;
 
     /** The content is null if the entry stays as it is. */
     private record Done(ClassResult result, @Nullable Content content) {}
@@ -53,7 +58,8 @@ final class Rewrite implements Workspace.Visitor {
         this.report = new ReportBuilder(options);
     }
 
-    static Report run(Optimizer optimizer, List<Job> jobs, Progress progress) throws IOException {
+    static Report run(Optimizer optimizer, List<Job> jobs, @Nullable Shrink shrink, Progress progress)
+            throws IOException {
         Options options = optimizer.options();
         List<Path> inputs = new ArrayList<>();
         for (Job job : jobs) {
@@ -67,7 +73,7 @@ final class Rewrite implements Workspace.Visitor {
                     try (Workspace workspace = new Workspace(options, inputs);
                             InOrder<Done> classes = new InOrder<>(options.threads(), progress)) {
                         Plan plan = new Plan(workspace, inputs.size());
-                        return new Rewrite(optimizer, workspace, plan, staging, classes).stage(jobs);
+                        return new Rewrite(optimizer, workspace, plan, staging, classes).stage(jobs, shrink);
                     }
                 }
             });
@@ -76,8 +82,12 @@ final class Rewrite implements Workspace.Visitor {
         }
     }
 
-    private Report stage(List<Job> jobs) throws IOException {
+    private Report stage(List<Job> jobs, @Nullable Shrink shrink) throws IOException {
         checkOutputs(jobs);
+        if (shrink != null) {
+            edits = shrink.plan(wholeProgram(jobs), options.threads(), report::warn);
+            workspace.view(edits);
+        }
         workspace.walk(this);
         for (int i = 0; i < jobs.size(); i++) {
             Job job = jobs.get(i);
@@ -88,6 +98,30 @@ final class Rewrite implements Workspace.Visitor {
             }
         }
         return report.build(workspace.warnings());
+    }
+
+    private Shrinker.Inputs wholeProgram(List<Job> jobs) {
+        List<Container> roots = new ArrayList<>();
+        Set<Container> copied = new HashSet<>();
+        for (int i = 0; i < jobs.size(); i++) {
+            roots.add(workspace.root(i));
+            for (Container container : workspace.root(i).tree()) {
+                // A dependency that is an input of its own keeps its signature, as a nested one does.
+                boolean isDependency = !container.equals(roots.getFirst())
+                        && !(options.stripSignatures() && container.equals(roots.get(i)));
+                if (workspace.excludes(container) || plan.whyCopied(container, isDependency) != null) {
+                    copied.addAll(container.tree());
+                }
+            }
+        }
+        skipped.addAll(copied);
+        return new Shrinker.Inputs(
+                jobs.stream().map(Job::input).toList(),
+                roots,
+                entry -> copied.contains(entry.container()) || plan.whyCopied(entry) != null,
+                options.classPath(),
+                workspace.classPath(),
+                workspace.index(ClassSource.EMPTY));
     }
 
     private static void checkOutputs(List<Job> jobs) throws IOException {
@@ -115,7 +149,7 @@ final class Rewrite implements Workspace.Visitor {
 
     @Override
     public boolean enter(Container container, boolean nested, boolean excluded) throws ArchiveException {
-        String reason = excluded ? "excluded" : plan.whyCopied(container, nested);
+        String reason = excluded ? "excluded" : plan.whyCopied(container, nested || skipped.contains(container));
         if (reason != null) {
             skipped.add(container);
             report.skip(container.location(), reason);
@@ -139,14 +173,20 @@ final class Rewrite implements Workspace.Visitor {
             report.skip(entry.location(), reason);
             return;
         }
+        ProgramEdits edits = this.edits;
+        if (edits != null && edits.removes(entry)) {
+            return;
+        }
         classes.add(
                 new Callable<>() {
                     @Override
                     public Done call() throws IOException {
-                        byte[] bytes = entry.read();
+                        byte[] original = entry.read();
+                        byte[] bytes = edits == null ? original : edits.apply(entry, original);
                         ClassResult result = optimizer.engine(index, filter).optimize(bytes);
-                        boolean changed = !Arrays.equals(result.bytes(), bytes)
-                                && result.name().equals(entry.className());
+                        boolean isInPlace =
+                                result.problem() != null || result.name().equals(entry.className());
+                        boolean changed = isInPlace && !Arrays.equals(result.bytes(), original);
                         return new Done(result, changed ? entry.pack(result.bytes()) : null);
                     }
                 },
@@ -175,6 +215,7 @@ final class Rewrite implements Workspace.Visitor {
         private final Container container;
         private final Path staged;
         private final Map<Entry, @Nullable Content> ahead = new HashMap<>();
+        private final Map<String, byte[]> files;
         private final boolean skip;
         private final boolean strip;
         long growth;
@@ -182,6 +223,7 @@ final class Rewrite implements Workspace.Visitor {
         Editor(Container container, Path staged) {
             this.container = container;
             this.staged = staged;
+            files = edits == null ? Map.of() : new TreeMap<>(edits.filesFor(container));
             this.skip = skipped.contains(container);
             this.strip = stripped.contains(container);
         }
@@ -191,6 +233,11 @@ final class Rewrite implements Workspace.Visitor {
             Content content = skip ? null : next(entry);
             growth += content == null ? 0 : content.size() - entry.size();
             return content;
+        }
+
+        @Override
+        public Map<String, byte[]> additions() {
+            return files;
         }
 
         private @Nullable Content next(Entry entry) throws IOException {
@@ -213,10 +260,17 @@ final class Rewrite implements Workspace.Visitor {
             if (nested != null) {
                 return skipped.contains(nested) ? null : rewrite(entry, nested);
             }
+            if (edits != null && edits.removes(entry)) {
+                return Content.REMOVED;
+            }
+            byte[] file = files.isEmpty() ? null : files.remove(entry.name());
             if (entry.className() != null && plan.whyCopied(entry) == null) {
                 Done done = classes.next();
                 report.add(entry, done.result);
                 return done.content;
+            }
+            if (file != null) {
+                return entry.pack(file);
             }
             return strip ? Signatures.strip(entry) : null;
         }

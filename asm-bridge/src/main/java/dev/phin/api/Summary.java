@@ -76,6 +76,60 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
         return new Summary(List.of(), warnings, lines);
     }
 
+    /** The findings are the answers to {@code why}. */
+    public static Summary of(ShrinkReport report, boolean verbose) {
+        Summary optimized = of(report.optimization(), verbose);
+        int files = cut(files(report.optimization()), verbose).size();
+        List<String> lines = new ArrayList<>(optimized.lines.subList(0, files));
+        ShrinkReport.Part total = report.total();
+        add(lines, "own code", cut(report.ownCode(), verbose));
+        add(
+                lines,
+                "kept",
+                List.of(number(total.classesKept()) + " of " + count(total.classes(), "class") + ", "
+                        + number(total.methodsKept()) + " of " + count(total.methods(), "method")));
+        add(
+                lines,
+                "code kept",
+                cut(
+                        report.dependencies().stream()
+                                .map(part -> number(part.codeKept()) + " of " + count(part.code(), "byte") + " in "
+                                        + part.name())
+                                .toList(),
+                        verbose));
+        add(
+                lines,
+                "reasons",
+                cut(
+                        report.causes().stream()
+                                .map(cause -> count(cause.code(), "byte") + ": " + cause.reason())
+                                .toList(),
+                        verbose));
+        List<String> open = report.openSites();
+        add(
+                lines,
+                "lookups",
+                verbose || open.isEmpty()
+                        ? open
+                        : List.of(count(open.size(), "place")
+                                + " where a name can come from outside; a miss there is an error that names --keep"));
+        List<String> unapplied = report.unappliedRules();
+        add(
+                lines,
+                "no effect",
+                verbose || unapplied.isEmpty()
+                        ? unapplied
+                        : List.of(count(unapplied.size(), "option")
+                                + " in rule files that the jars ship; --verbose names each"));
+        lines.addAll(optimized.lines.subList(files, verbose ? optimized.lines.size() : files + 1));
+        List<String> findings = new ArrayList<>();
+        for (ShrinkReport.Chain chain : report.chains()) {
+            findings.add(chain.item() + (chain.steps().isEmpty() ? " is removed" : " stays:"));
+            chain.steps().forEach(step -> findings.add("  " + step));
+        }
+        return new Summary(findings, optimized.warnings, lines);
+    }
+
     /** Lists every finding. Verbosity matters only to the warnings. */
     public static Summary of(CheckReport report, boolean verbose) {
         List<String> findings = new ArrayList<>();

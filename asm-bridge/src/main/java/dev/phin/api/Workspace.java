@@ -1,5 +1,6 @@
 package dev.phin.api;
 
+import dev.phin.archive.ArchiveException;
 import dev.phin.archive.ClassPath;
 import dev.phin.archive.Container;
 import dev.phin.archive.Entry;
@@ -7,11 +8,14 @@ import dev.phin.archive.Input;
 import dev.phin.engine.MethodFilter;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.hierarchy.ClassSource;
+import dev.phin.shrink.ProgramEdits;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that one run has open. Each container sees the others, and then the class path, as its dependencies. */
 final class Workspace implements Closeable {
@@ -21,6 +25,7 @@ final class Workspace implements Closeable {
     private final ClassPath classPath;
     private final ClassIndex jdk;
     private final Selection selection;
+    private @Nullable ProgramEdits edits;
 
     /** Decides what to do with the classes of a container. */
     interface Visitor {
@@ -59,8 +64,37 @@ final class Workspace implements Closeable {
         return classPath;
     }
 
+    /** From now on, an index shows each class as these edits leave it. */
+    void view(ProgramEdits edits) {
+        this.edits = edits;
+    }
+
+    boolean excludes(Container container) {
+        return selection.excludesArchive(container.location());
+    }
+
     ClassIndex index(ClassSource own) {
-        return jdk.withSources(own, name -> findBeside(own, name));
+        return jdk.withSources(
+                own instanceof Container container ? name -> find(container, name) : own,
+                name -> findBeside(own, name));
+    }
+
+    private List<byte[]> find(Container container, String internalName) {
+        ProgramEdits edits = this.edits;
+        if (edits == null) {
+            return container.find(internalName);
+        }
+        List<byte[]> versions = new ArrayList<>(1);
+        try {
+            for (Entry entry : container.entriesOf(internalName)) {
+                if (!edits.removes(entry)) {
+                    versions.add(edits.apply(entry, entry.read()));
+                }
+            }
+        } catch (ArchiveException e) {
+            throw new UncheckedIOException(e);
+        }
+        return versions;
     }
 
     MethodFilter filter() {
@@ -94,7 +128,7 @@ final class Workspace implements Closeable {
     private List<byte[]> findBeside(ClassSource own, String internalName) {
         List<byte[]> versions = new ArrayList<>(options.classLookup().find(internalName));
         for (Container container : containers) {
-            versions.addAll(container.equals(own) ? List.of() : container.find(internalName));
+            versions.addAll(container.equals(own) ? List.of() : find(container, internalName));
         }
         versions.addAll(classPath.find(internalName));
         return versions;

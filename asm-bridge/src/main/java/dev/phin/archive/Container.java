@@ -21,6 +21,11 @@ public abstract class Container implements ClassSource {
         /** The new content, or null to keep the entry as it is. */
         @Nullable
         Content edit(Entry entry) throws IOException;
+
+        /** New files to come after the last entry, by their paths. It is asked once all entries are edited. */
+        default Map<String, byte[]> additions() {
+            return Map.of();
+        }
     }
 
     Container(String location) {
@@ -72,9 +77,14 @@ public abstract class Container implements ClassSource {
         }
     }
 
+    /** The entries that hold a version of the class. */
+    public final List<Entry> entriesOf(String internalName) {
+        return byClassName.getOrDefault(internalName, List.of());
+    }
+
     @Override
     public final List<byte[]> find(String internalName) {
-        List<Entry> found = byClassName.getOrDefault(internalName, List.of());
+        List<Entry> found = entriesOf(internalName);
         List<byte[]> versions = new ArrayList<>(found.size());
         try {
             for (Entry entry : found) {

@@ -10,6 +10,8 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** A tree of files. Links are copied as links and never followed, so nothing outside the tree can change. */
 final class Directory extends Container {
@@ -93,6 +95,12 @@ final class Directory extends Container {
             } else if (content != null || !overOriginal || file.attributes.isDirectory()) {
                 file.write(copy.resolve(relative), content);
             }
+        }
+        for (Map.Entry<String, byte[]> file : editor.additions().entrySet()) {
+            Path target = copy.resolve(file.getKey());
+            Files.createDirectories(Objects.requireNonNull(target.getParent()));
+            Files.write(target, file.getValue());
+            edited = true;
         }
         return edited;
     }

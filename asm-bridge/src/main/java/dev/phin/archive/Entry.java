@@ -61,5 +61,5 @@ public abstract class Entry implements Hashable {
     abstract FileSlice slice(Input input) throws IOException;
 
     /** Whether it holds data, unlike a directory or a link. */
-    abstract boolean isFile();
+    public abstract boolean isFile();
 }

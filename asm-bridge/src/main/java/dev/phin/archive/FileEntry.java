@@ -21,7 +21,7 @@ final class FileEntry extends Entry {
     }
 
     @Override
-    boolean isFile() {
+    public boolean isFile() {
         return attributes.isRegularFile();
     }
 

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Enumeration;
+import java.util.Map;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.archivers.zip.ZipShort;
@@ -121,6 +122,10 @@ final class Zip extends Container implements Hashable {
                 if (content != Content.REMOVED) {
                     writer.add((ZipMember) entry, content);
                 }
+            }
+            for (Map.Entry<String, byte[]> file : editor.additions().entrySet()) {
+                writer.add(file.getKey(), file.getValue());
+                edited = true;
             }
             writer.finish();
         }

@@ -51,7 +51,7 @@ final class ZipMember extends Entry {
     }
 
     @Override
-    boolean isFile() {
+    public boolean isFile() {
         return !header.isDirectory() && !header.isUnixSymlink();
     }
 

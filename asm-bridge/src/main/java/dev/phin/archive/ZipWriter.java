@@ -9,6 +9,8 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -85,6 +87,19 @@ final class ZipWriter implements Closeable {
                 : content.open()) {
             zip.addRawArchiveEntry(copy, data);
         }
+    }
+
+    /** Adds a new file after the last of the input's entries. Its time is the same in every zone. */
+    void add(String name, byte[] content) throws IOException {
+        ZipArchiveEntry entry =
+                new ZipArchiveEntry(new String(name.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1));
+        entry.setTime(LocalDateTime.of(2000, 1, 1, 12, 0)
+                .atZone(ZoneId.systemDefault())
+                .toInstant()
+                .toEpochMilli());
+        zip.putArchiveEntry(entry);
+        zip.write(content);
+        zip.closeArchiveEntry();
     }
 
     void finish() throws IOException {

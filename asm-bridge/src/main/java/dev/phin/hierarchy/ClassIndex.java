@@ -68,6 +68,18 @@ public final class ClassIndex implements Closeable {
         jdk.close();
     }
 
+    /** Each form that a class of the JDK has in any release that is known. */
+    public List<byte[]> inAnyRelease(String name) {
+        List<byte[]> forms = Releases.running().find(name, Releases.OLDEST);
+        forms.addAll(forms.isEmpty() || jdk.release() > Releases.NEWEST ? jdk.find(name) : List.of());
+        return forms;
+    }
+
+    /** Is it part of the API of some release? */
+    public boolean isPublished(String name) {
+        return Releases.running().has(name);
+    }
+
     /** May a class of this version run on a release that nothing describes? */
     boolean predatesReleases(int version) {
         return Math.max(floor, version - VERSION_OF_RELEASE_0) < Releases.OLDEST;

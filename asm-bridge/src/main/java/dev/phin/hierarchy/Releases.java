@@ -79,6 +79,10 @@ final class Releases {
         }
     }
 
+    boolean has(String name) {
+        return classes.containsKey(name);
+    }
+
     /** Does each release from this one on have the class? */
     boolean alwaysHas(String name, int floor) {
         long missing = -1L << floor & ~(-2L << NEWEST);

@@ -1,10 +1,10 @@
 package dev.phin.lift;
 
-import java.util.Arrays;
 import dev.phin.bytecode.InsnIndex;
 import dev.phin.bytecode.Insns;
 import dev.phin.ir.Inst;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -47,7 +47,8 @@ final class Bytecode extends InsnIndex {
         }
         handlers = new TryCatchBlockNode[hasHandlers() ? count : 0][];
         for (int i = 0; i < handlers.length; i++) {
-            handlers[i] = i > 0 && Arrays.equals(covering(i), covering(i - 1)) ? handlers[i - 1] : reachable(covering(i));
+            handlers[i] =
+                    i > 0 && Arrays.equals(covering(i), covering(i - 1)) ? handlers[i - 1] : reachable(covering(i));
         }
     }
 

@@ -57,10 +57,12 @@ final class MergeLoads {
     /** Throws if an output method may load a class that the input did not. */
     void check(Code code) {
         new Run(code) {
-@Override
-void lose(String name) {}
+            @Override
+            void lose(String name) {}
 
-@Override void meet(String known, String arriving) { if (isClass(known) && !meetings.contains(known + ' ' + arriving)) {
+            @Override
+            void meet(String known, String arriving) {
+                if (isClass(known) && !meetings.contains(known + ' ' + arriving)) {
                     requireLoaded(code, known);
                     if (isClass(arriving)) {
                         requireLoaded(code, arriving);

@@ -100,13 +100,13 @@ final class BisectCommand implements Callable<Integer> {
             String name = String.valueOf(input.toAbsolutePath().normalize().getFileName());
             Job job = new Job(input, output == null ? folder.resolve("trial").resolve(name) : output);
             Duration limit = timeout == null ? null : Duration.ofSeconds(timeout);
-            UserCommand test = new UserCommand(command, job, folder.resolve("log"), limit, terminal);
+            BisectTrial test = new BisectTrial(command, job, folder.resolve("log"), limit, terminal);
             bisect(new Bisection(options, job, test), test);
         }
         return ExitCode.OK;
     }
 
-    private void bisect(Bisection bisection, UserCommand test) throws IOException {
+    private void bisect(Bisection bisection, BisectTrial test) throws IOException {
         if (bisection.failsUntouched()) {
             test.printOutput(LINES_SHOWN);
             throw new IOException("the command fails even when no method is optimized");

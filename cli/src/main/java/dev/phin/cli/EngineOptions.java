@@ -29,7 +29,7 @@ final class EngineOptions {
             description = "Dependencies, as for java; dir/* stands for the jars in dir. Optional.")
     List<String> classPath = new ArrayList<>();
 
-    @Option(names = "--jdk", order = 11, paramLabel = "HOME", description = "The target JDK. Default: the running one.")
+    @Option(names = "--jdk", order = 11, paramLabel = "HOME", description = "The oldest JDK that the code will run on.")
     @Nullable
     Path jdk;
 

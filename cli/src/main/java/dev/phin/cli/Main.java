@@ -27,6 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footerHeading = "%nExamples:%n",
         footer = {
             "  phin optimize app.jar      write app-optimized.jar",
+            "  phin shrink app.jar        also remove what it does not use of its dependencies",
             "  phin check app.jar         list the methods that HotSpot will not compile",
             "  phin ir app.jar Lexer#next print a method in SSA form",
             "  phin optimize --help       show a command's options",
@@ -38,9 +39,10 @@ public final class Main implements CommandLine.IExecutionExceptionHandler, Comma
 
     private static final List<Subcommand> SUBCOMMANDS = List.of(
             new Subcommand("optimize", OptimizeCommand.class),
+            new Subcommand("shrink", ShrinkCommand.class),
             new Subcommand("check", CheckCommand.class),
             new Subcommand("ir", IrCommand.class),
-            new Subcommand("opt", OptCommand.class),
+            new Subcommand("opt", IrOptCommand.class),
             new Subcommand("passes", PassesCommand.class),
             new Subcommand("bisect", BisectCommand.class),
             new Subcommand("generate-completion", AutoComplete.GenerateCompletion.class),

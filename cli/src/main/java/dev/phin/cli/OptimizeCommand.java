@@ -5,21 +5,12 @@ import dev.phin.api.JsonReport;
 import dev.phin.api.Optimizer;
 import dev.phin.api.Report;
 import dev.phin.api.Summary;
-import dev.phin.archive.ArchiveException;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "optimize",
@@ -35,36 +26,8 @@ import picocli.CommandLine.Parameters;
             "  phin optimize build/classes --dry-run --report -"
         })
 final class OptimizeCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "IN", arity = "1..*", description = "A jar, war, ear, directory or class file.")
-    List<Path> inputs = new ArrayList<>();
-
-    @Option(
-            names = {"-o", "--output"},
-            order = 1,
-            paramLabel = "OUT",
-            description = "Where to write; it may be IN. With several inputs, a directory. "
-                    + "Default: NAME-optimized.EXT beside each input.")
-    @Nullable
-    String output;
-
-    @Option(names = "--in-place", order = 2, description = "Replace each input.")
-    boolean inPlace;
-
-    @Option(
-            names = {"-n", "--dry-run"},
-            order = 3,
-            description = "Report what would happen, and write no output.")
-    boolean dryRun;
-
-    @Option(names = "--strip-signatures", order = 20, description = "Unsign a signed jar, which is otherwise refused.")
-    boolean stripSignatures;
-
-    @Option(
-            names = "--self-check",
-            order = 21,
-            description = "Verify the IR after each pass, write each method anew even if it is no smaller, "
-                    + "and fail on any error.")
-    boolean selfCheck;
+    @Mixin
+    RewriteOptions rewrite = new RewriteOptions();
 
     @Mixin
     EngineOptions engine = new EngineOptions();
@@ -77,18 +40,8 @@ final class OptimizeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (output != null && inPlace) {
-            throw terminal.misuse("give either --output or --in-place");
-        }
-        terminal.checkOutputName(output);
-        Optimizer optimizer = engine.optimizer(
-                engine.builder().dryRun(dryRun).stripSignatures(stripSignatures).selfCheck(selfCheck));
-        List<Job> jobs = new ArrayList<>();
-        for (Path input : new LinkedHashSet<>(inputs)) {
-            Job job = new Job(input, outputFor(input));
-            reportOption.checkSpares(List.of(job.input(), job.output()));
-            jobs.add(job);
-        }
+        List<Job> jobs = rewrite.jobs("-optimized", terminal, reportOption);
+        Optimizer optimizer = engine.optimizer(rewrite.applyTo(engine.builder()));
         Report report;
         try (ProgressView progress = terminal.progress()) {
             report = optimizer.optimize(jobs, progress);
@@ -98,29 +51,5 @@ final class OptimizeCommand implements Callable<Integer> {
             reportOption.write(JsonReport.of(report), terminal.out());
         }
         return ExitCode.OK;
-    }
-
-    private Path outputFor(Path input) throws IOException {
-        if (inPlace) {
-            return input;
-        }
-        if (output != null) {
-            Path given = Path.of(output);
-            boolean folder = output.endsWith("/") || output.endsWith(File.separator) || Files.isDirectory(given);
-            return inputs.size() > 1 || (folder && !Files.isDirectory(input)) ? given.resolve(name(input)) : given;
-        }
-        String name = name(input);
-        int dot = name.lastIndexOf('.');
-        int end = dot <= 0 || Files.isDirectory(input) ? name.length() : dot;
-        Path named = input.endsWith(name) ? input : input.toAbsolutePath().normalize();
-        return named.resolveSibling(name.substring(0, end) + "-optimized" + name.substring(end));
-    }
-
-    private static String name(Path input) throws IOException {
-        Path name = input.toAbsolutePath().normalize().getFileName();
-        if (name == null) {
-            throw new ArchiveException(input, "has no name from which to make the output's");
-        }
-        return name.toString();
     }
 }

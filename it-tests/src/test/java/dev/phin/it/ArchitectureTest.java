@@ -58,8 +58,14 @@ class ArchitectureTest {
             lower: ir stack codegen.* bytecode ASM
             engine: CORE BRIDGE ASM
             inspect: CORE BRIDGE ASM
+            shrink.program: classfile hierarchy archive ASM
+            shrink.trace: shrink.program ASM
+            shrink.infer: ir analysis hierarchy verify lift archive shrink.program shrink.trace ASM
+            shrink.rules: archive shrink.program shrink.trace org.apache.commons.* tools.jackson.* ASM
+            shrink.runtime:
+            shrink: classfile hierarchy archive shrink.* ASM
             archive: hierarchy.ClassSource org.apache.commons.* ASM
-            api: CORE BRIDGE inspect archive tools.jackson.* org.apache.commons.* ASM
+            api: CORE BRIDGE shrink.* inspect archive tools.jackson.* org.apache.commons.* ASM
             cli.view: released CORE inspect engine.Settings tools.jackson.* org.apache.commons.* com.github.difflib.*
             cli: released CORE inspect archive cli.view engine.Settings picocli me.tongfei.* org.apache.commons.*
             maven: released archive org.apache.* org.codehaus.* org.jacoco.* org.eclipse.* org.w3c.* org.xml.*
@@ -78,8 +84,9 @@ class ArchitectureTest {
                 JavaClass target = dependency.getTargetClass().getBaseComponentType();
                 String name = shorten(target.getName()).replaceFirst("\\$.*", "");
                 String place = shorten(target.getPackageName());
-                boolean isFree =
-                        target.isPrimitive() || place.equals(home) || place.matches("(javax?|com\\.sun|org\\.jspecify)\\..*");
+                boolean isFree = target.isPrimitive()
+                        || place.equals(home)
+                        || place.matches("(javax?|com\\.sun|org\\.jspecify)\\..*");
                 if (!isFree
                         && !allows(allowed, place)
                         && !allowed.contains(name)
@@ -135,7 +142,7 @@ class ArchitectureTest {
     void onlyTheCommandLinePrintsOrExits() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.phin.cli..")
+                .resideOutsideOfPackages("dev.phin.cli..", "dev.phin.shrink.runtime")
                 .should()
                 .accessField(System.class, "out")
                 .orShould()

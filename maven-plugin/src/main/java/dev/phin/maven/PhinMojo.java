@@ -17,7 +17,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
-import javax.inject.Inject;
 import org.apache.commons.lang3.EnumUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.maven.artifact.Artifact;
@@ -30,8 +29,6 @@ import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
-import org.apache.maven.toolchain.Toolchain;
-import org.apache.maven.toolchain.ToolchainManager;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters that all goals share, and the options that they and the project amount to. */
@@ -72,7 +69,7 @@ abstract class PhinMojo extends AbstractMojo {
     @Parameter(property = "phin.threads")
     int threads = Runtime.getRuntime().availableProcessors();
 
-    /** The home of the target JDK. The default is the project's toolchain, or else the JDK that runs Maven. */
+    /** The home of the oldest JDK that the code will run on. The default is any that each class's version allows. */
     @Parameter(property = "phin.jdk")
     @Nullable
     File jdk;
@@ -94,9 +91,6 @@ abstract class PhinMojo extends AbstractMojo {
 
     @Parameter(defaultValue = "${mojoExecution}", readonly = true, required = true)
     MojoExecution execution;
-
-    @Inject
-    ToolchainManager toolchains;
 
     @Override
     public final void execute() throws MojoExecutionException, MojoFailureException {
@@ -156,7 +150,10 @@ abstract class PhinMojo extends AbstractMojo {
         List<Path> classPath = new ArrayList<>();
         for (Artifact dependency : project.getArtifacts()) {
             File file = dependency.getFile();
-            if (dependency.getArtifactHandler().isAddedToClasspath() && file != null && file.exists()) {
+            if (dependency.getArtifactHandler().isAddedToClasspath()
+                    && isOutside(dependency)
+                    && file != null
+                    && file.exists()) {
                 classPath.add(file.toPath());
             }
         }
@@ -175,11 +172,11 @@ abstract class PhinMojo extends AbstractMojo {
                 .splitLimit(splitLimit)
                 .threads(threads)
                 .classPath(classPath)
-                .jdk(jdkHome());
+                .jdk(jdk == null ? null : jdk.toPath());
     }
 
     /** Maven gives null for an empty element, and keeps the spaces after commas. */
-    private static List<String> items(List<String> list) {
+    static List<String> items(List<String> list) {
         return list.stream()
                 .filter(Objects::nonNull)
                 .map(String::strip)
@@ -187,13 +184,9 @@ abstract class PhinMojo extends AbstractMojo {
                 .toList();
     }
 
-    private @Nullable Path jdkHome() {
-        if (jdk != null) {
-            return jdk.toPath();
-        }
-        Toolchain toolchain = toolchains.getToolchainFromBuildContext("jdk", session);
-        String java = toolchain == null ? null : toolchain.findTool("java");
-        return java == null ? null : Path.of(java).resolve("../..").normalize();
+    /** Is the dependency on the class path of the archive, rather than in it? */
+    boolean isOutside(Artifact dependency) {
+        return true;
     }
 
     /** The file of the attached artifact with this classifier, if there is one. */

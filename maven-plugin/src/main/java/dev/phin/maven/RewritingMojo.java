@@ -1,6 +1,7 @@
 package dev.phin.maven;
 
 import dev.phin.api.ColdJvm;
+import dev.phin.api.Job;
 import dev.phin.api.JsonReport;
 import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
@@ -9,6 +10,7 @@ import dev.phin.api.Summary;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import javax.inject.Inject;
 import org.apache.maven.lifecycle.LifecycleExecutor;
 import org.apache.maven.plugin.MojoExecutionException;
@@ -60,14 +62,14 @@ abstract class RewritingMojo extends PhinMojo {
                 .stripSignatures(stripSignatures)
                 .dryRun(dryRun)
                 .build();
-        String key = key(options, source, target, selfCheck, stripSignatures, dryRun);
+        String key = key(options, source, target, selfCheck, stripSignatures, dryRun, settings());
         boolean keepsSignature = !mayUnsign && last.isSignedOutput(target);
         Transcript transcript = last.transcriptFor(source, key, keepsSignature && source.equals(target));
         if (transcript == null) {
             ColdJvm.tune();
             Optimizer optimizer = new Optimizer(options);
             last.undo(source, mayUnsign);
-            transcript = transcribe(optimizer.optimize(source, last.begin()).withOutput(target));
+            transcript = rewrite(optimizer, new Job(source, last.begin()), target);
             if (!dryRun) {
                 last.record(source, key, transcript);
                 last.redo(target);
@@ -81,11 +83,22 @@ abstract class RewritingMojo extends PhinMojo {
         transcript.play(getLog(), reportFile == null ? null : reportFile.toPath());
     }
 
-    private Transcript transcribe(Report result) throws IOException {
+    /** What else the goal's output depends on. */
+    List<Object> settings() throws IOException {
+        return List.of();
+    }
+
+    /** Does the work. The job's output will be moved to the target. */
+    Transcript rewrite(Optimizer optimizer, Job job, Path target) throws IOException {
+        Report result = optimizer.optimize(job.input(), job.output()).withOutput(target);
+        return transcribe(Summary.of(result, verbose), report == null ? null : JsonReport.of(result));
+    }
+
+    static Transcript transcribe(Summary summary, @Nullable String json) {
         Transcript transcript = new Transcript();
-        transcript.add(Summary.of(result, verbose));
-        if (report != null) {
-            transcript.add(Transcript.Kind.REPORT, JsonReport.of(result));
+        transcript.add(summary);
+        if (json != null) {
+            transcript.add(Transcript.Kind.REPORT, json);
         }
         return transcript;
     }

@@ -2,7 +2,7 @@ package dev.phin.cli.view;
 
 import java.io.IOException;
 
-/** The report of {@code optimize} or {@code check} as a page. */
+/** The report of {@code optimize}, {@code shrink} or {@code check} as a page. */
 public final class ReportPage {
     private ReportPage() {}
 

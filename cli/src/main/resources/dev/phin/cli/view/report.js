@@ -165,7 +165,43 @@ function checkReport() {
   ];
 }
 
-byId("report").append(...(data.command === "check" ? checkReport() : optimizeReport()));
+/** What is left of each part, against what it had. */
+function keptParts(id, title, heading, parts) {
+  const scale = parts.reduce((most, part) => Math.max(most, part.code), 1);
+  return section(id, title, "Bytes of code, before optimizing.", table([
+    [heading, "", part => nameOf(part.name.split("!/").at(-1) || "(default)")],
+    ["Classes kept", "figure", part => `${number(part.classesKept)} of ${number(part.classes)}`],
+    ["Kept", "figure", part => number(part.codeKept)],
+    ["Removed", "figure", part => number(part.code - part.codeKept)],
+    ["", "share", part => [bar(part.code, scale, "before"), bar(part.codeKept, scale)]],
+  ], parts));
+}
+
+function shrinkReport() {
+  const { ownCode, dependencies, packages, reasons, why, lookups, unappliedRules } = data.shrinking;
+  const [heading, , , ...optimized] = optimizeReport();
+  const list = (id, title, lead, lines) => (lines.length ? section(id, title, lead, table([["", "wide", nameOf]], lines)) : "");
+  const share = (title, part, whole) => card(title, number(sum(dependencies, part)), `of ${number(sum(dependencies, whole))}`);
+  return [
+    heading,
+    element("p", "faint", `Shrunk by Phin${data.dryRun ? ", as a dry run" : ""}. The application's own code: ${visible(ownCode.join(", "))}`),
+    element("div", "cards",
+      sizeCard("On disk", sum(data.files, "sizeBefore"), sum(data.files, "sizeAfter")),
+      sizeCard("Bytecode", sum(dependencies, "code"), data.totals.codeAfter),
+      share("Classes kept", "classesKept", "classes"),
+      share("Methods kept", "methodsKept", "methods")),
+    keptParts("dependencies", "By dependency", "Dependency", dependencies),
+    section("reasons", "Why it is not smaller", "The code of dependencies that each reason was the first to keep.",
+      table([["Bytes", "figure", it => number(it.code)], ["Reason", "wide", it => nameOf(it.reason)]], reasons)),
+    ...why.map((chain, i) => list(`why-${i}`, visible(chain.item), "", chain.steps.length ? chain.steps : ["is removed"])),
+    keptParts("kept-packages", "Kept by package", "Package", packages),
+    list("lookups", "Names that can come from outside", "Asking here for something removed is an error that names --keep.", lookups),
+    list("unapplied", "Options without effect", "They stand in rule files that the jars ship.", unappliedRules),
+    ...optimized,
+  ];
+}
+
+byId("report").append(...{ check: checkReport, optimize: optimizeReport, shrink: shrinkReport }[data.command]());
 if (data.warnings.length) {
   byId("report").append(section("warnings", "Warnings", "", ...data.warnings.map(text => element("p", "", visible(text)))));
 }

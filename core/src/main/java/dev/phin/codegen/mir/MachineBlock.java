@@ -34,7 +34,7 @@ public final class MachineBlock {
     /** The registers that hold a needed value at its start. Of two in one slot, the later counts. */
     public final List<VirtualRegister> liveIn = new ArrayList<>();
 
-    /** If {@link DeadSlotClearing} has run: the slots that a load still needs. It may have emptied any other. */
+    /** If {@code DeadSlotClearing} has run: the slots that a load still needs. It may have emptied any other. */
     public @Nullable BitSet loadedSlots;
 
     public boolean isLanding;

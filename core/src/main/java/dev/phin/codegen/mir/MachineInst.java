@@ -9,7 +9,7 @@ import dev.phin.stack.Prices;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One JVM instruction. Until slots are allocated, loads and stores name a {@link Register}. */
+/** One JVM instruction. Until slots are allocated, loads and stores name a {@link VirtualRegister}. */
 public final class MachineInst {
     public enum Kind {
         LOAD,

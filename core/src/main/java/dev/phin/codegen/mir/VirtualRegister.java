@@ -43,7 +43,7 @@ public final class VirtualRegister {
     /** The slots of the input that may let go of it, as in {@link Value#homes}. */
     public long homes;
 
-    /** Where {@link LiveIntervals} lists its uses. */
+    /** Where {@code LiveIntervals} lists its uses. */
     public int lastSite;
 
     public LiveInterval ranges = LiveInterval.NONE;

@@ -27,6 +27,7 @@ record Task(String name, Setup setup, Set<Sample> usual) {
     static final List<Task> ALL = List.of(
             task("optimize", (in, out) -> optimize(PHIN, in, out), Sample.values()),
             task("size", (in, out) -> optimize(PHIN, in, out).with("--preset", "size"), CLASS, SMALL, MID, BOOT),
+            task("shrink", (in, out) -> PHIN.with("shrink", in.jar(), "-o", out), BOOT),
             task("proguard", Peers::proguard, SMALL, MID),
             task("r8", Peers::r8, SMALL, MID),
             task("java-jar", (in, out) -> optimize(JAR, in, out), CLASS, SMALL, MID, BOOT),

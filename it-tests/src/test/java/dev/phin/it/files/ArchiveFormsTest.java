@@ -337,8 +337,10 @@ class ArchiveFormsTest {
 
     @Test
     void takesPathsWithSpacesAndAccents() throws Exception {
-        Needs.require(File.separatorChar == '\\'
-                || System.getProperty("sun.jnu.encoding").equals("UTF-8"), "the locale does not use UTF-8");
+        Needs.require(
+                File.separatorChar == '\\'
+                        || System.getProperty("sun.jnu.encoding").equals("UTF-8"),
+                "the locale does not use UTF-8");
         assertOptimizedAndStarts(optimize(app().write(folder.resolve("mes données/é à.jar"))));
     }
 

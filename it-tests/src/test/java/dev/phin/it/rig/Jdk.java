@@ -40,7 +40,7 @@ public record Jdk(int version, Path home) {
         try {
             return find(version);
         } catch (IllegalStateException absent) {
-            return Needs.missing(absent.getMessage());
+            throw Needs.missing(absent.getMessage());
         }
     }
 

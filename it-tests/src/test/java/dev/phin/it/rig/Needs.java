@@ -1,6 +1,6 @@
 package dev.phin.it.rig;
 
-import org.junit.jupiter.api.Assumptions;
+import org.opentest4j.TestAbortedException;
 
 /** What a test needs of the machine. Without it the test is skipped, or fails under {@code -Dphin.noSkips}, as in CI. */
 public final class Needs {
@@ -8,14 +8,14 @@ public final class Needs {
 
     public static void require(boolean isThere, String otherwise) {
         if (!isThere) {
-            missing(otherwise);
+            throw missing(otherwise);
         }
     }
 
-    static <T> T missing(String what) {
+    static RuntimeException missing(String what) {
         if (Boolean.getBoolean("phin.noSkips")) {
             throw new AssertionError(what);
         }
-        return Assumptions.abort(what);
+        return new TestAbortedException(what);
     }
 }

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The command that {@code bisect} runs on each trial's output. */
-final class UserCommand implements Bisection.Test {
+final class BisectTrial implements Bisection.Test {
     private static final Duration GRACE = Duration.ofSeconds(10);
     private static final int SLOWDOWN = 10;
 
@@ -24,7 +24,7 @@ final class UserCommand implements Bisection.Test {
     private @Nullable Duration timeout;
 
     /** Without a timeout, the first run has none and sets the pace for the others. */
-    UserCommand(List<String> words, Job job, Path log, @Nullable Duration timeout, Terminal terminal) {
+    BisectTrial(List<String> words, Job job, Path log, @Nullable Duration timeout, Terminal terminal) {
         this.log = log;
         this.timeout = timeout;
         this.terminal = terminal;

@@ -6,26 +6,27 @@
     <version>1</version>
     <relativePath>../../parent</relativePath>
   </parent>
-  <artifactId>toolchain</artifactId>
+  <artifactId>shrink</artifactId>
+  <dependencies>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
+    </dependency>
+  </dependencies>
   <build>
     <sourceDirectory>@project.basedir@/src/it/parent/java</sourceDirectory>
     <plugins>
       <plugin>
-        <artifactId>maven-toolchains-plugin</artifactId>
-        <version>3.3.0</version>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
         <configuration>
-          <toolchains>
-            <jdk>
-              <kind>${kind}</kind>
-            </jdk>
-          </toolchains>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
         </configuration>
         <executions>
           <execution>
-            <!-- After the compiler, so that only Phin meets the toolchain. -->
-            <phase>prepare-package</phase>
             <goals>
-              <goal>toolchain</goal>
+              <goal>shade</goal>
             </goals>
           </execution>
         </executions>
@@ -37,7 +38,7 @@
         <executions>
           <execution>
             <goals>
-              <goal>optimize</goal>
+              <goal>shrink</goal>
             </goals>
           </execution>
         </executions>

@@ -36,7 +36,7 @@ import picocli.CommandLine.Parameters;
             "  phin ir app.jar Lexer#next | phin opt - --print-after-all"
         })
 @SuppressWarnings("NullAway.Init")
-final class OptCommand implements Callable<Integer> {
+final class IrOptCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "IR text; - is standard input.")
     Path file;
 

@@ -1,0 +1,94 @@
+package dev.phin.api;
+
+import dev.phin.shrink.Platforms;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What {@link Optimizer#shrink} needs to know beyond the {@link Options}. It is immutable, and needs nothing by default. */
+public final class ShrinkOptions {
+    final List<String> mainClasses;
+    final List<String> own;
+    final List<String> keep;
+    final List<String> why;
+    final List<Path> rules;
+    final List<Path> loaded;
+    final Platforms platforms;
+
+    private ShrinkOptions(Builder builder) {
+        mainClasses = List.copyOf(builder.mainClasses);
+        own = List.copyOf(builder.own);
+        keep = List.copyOf(builder.keep);
+        why = List.copyOf(builder.why);
+        rules = List.copyOf(builder.rules);
+        loaded = List.copyOf(builder.loaded);
+        platforms = new Platforms(builder.platforms);
+    }
+
+    public static ShrinkOptions defaults() {
+        return builder().build();
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Patterns are {@linkplain MethodPattern those of includes}. */
+    public static final class Builder {
+        private List<String> mainClasses = List.of();
+        private List<String> own = List.of();
+        private List<String> keep = List.of();
+        private List<String> why = List.of();
+        private List<Path> rules = List.of();
+        private List<Path> loaded = List.of();
+        private List<String> platforms = List.of();
+
+        private Builder() {}
+
+        /** Entry points, besides those that the first input's manifest or module descriptor names. */
+        public Builder mainClasses(List<String> mainClasses) {
+            this.mainClasses = mainClasses;
+            return this;
+        }
+
+        /** The application's own code, in place of Phin's choice. */
+        public Builder own(List<String> own) {
+            this.own = own;
+            return this;
+        }
+
+        /** More to keep. */
+        public Builder keep(List<String> keep) {
+            this.keep = keep;
+            return this;
+        }
+
+        /** What the report should explain. */
+        public Builder why(List<String> why) {
+            this.why = why;
+            return this;
+        }
+
+        /** Files in ProGuard's syntax. */
+        public Builder rules(List<Path> rules) {
+            this.rules = rules;
+            return this;
+        }
+
+        /** A JVM's lists of loaded classes, which stay whole. */
+        public Builder loaded(List<Path> loaded) {
+            this.loaded = loaded;
+            return this;
+        }
+
+        /** If there are any, such as {@code linux-x86_64}, the native libraries of other platforms go. */
+        public Builder platforms(List<String> platforms) {
+            this.platforms = platforms;
+            return this;
+        }
+
+        /** Throws {@link IllegalArgumentException} for an unknown platform. */
+        public ShrinkOptions build() {
+            return new ShrinkOptions(this);
+        }
+    }
+}

@@ -1,0 +1,187 @@
+package dev.phin.shrink.infer;
+
+import dev.phin.hierarchy.ClassIndex;
+import dev.phin.shrink.program.Item;
+import dev.phin.shrink.program.Parallel;
+import dev.phin.shrink.program.Program;
+import dev.phin.shrink.program.ProgramClass;
+import dev.phin.shrink.program.ProgramMember;
+import dev.phin.shrink.program.Reason;
+import dev.phin.shrink.trace.Tracer;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+
+/** Applies every way in that no instruction shows, until none finds more. */
+public final class Inference {
+    private final Facts facts;
+    private final Shapes shapes;
+    private final Lookups lookups;
+    private final Conventions conventions;
+    private final Resources resources;
+
+    public Inference(Program program, ClassIndex index, Parallel parallel) throws IOException {
+        facts = new Facts(program);
+        shapes = new Shapes(facts);
+        lookups = new Lookups(facts, shapes, index);
+        conventions = new Conventions(facts);
+        resources = new Resources(facts, parallel);
+    }
+
+    public Tracer tracer() {
+        return facts.tracer;
+    }
+
+    /** The class may be loaded by its name, by the program or from outside. */
+    public void load(ProgramClass type, Reason reason) {
+        facts.load(type, reason);
+    }
+
+    public void provide(ProgramClass provider, Reason reason) {
+        resources.provide(provider, reason);
+    }
+
+    /** Code outside the input runs the program, and may do whatever frameworks do. */
+    public void assumeFramework() {
+        Ability.OF_FRAMEWORKS.forEach(ability -> facts.grant(ability, null));
+    }
+
+    /** The places where a name can come from outside. */
+    public Set<Lookup.Site> openSites() {
+        return lookups.open;
+    }
+
+    /** Where the program loads code from outside, if it does. */
+    public @Nullable Item pluginLoader() {
+        return facts.whereItCan(Ability.LOADS_PLUGINS);
+    }
+
+    public boolean readsKotlinMetadata() {
+        return facts.readsKotlinMetadata();
+    }
+
+    /** Runs to a fixed point. The caller's rules are applied in each round, since they may depend on what stays. */
+    public void run(Runnable rules) throws IOException {
+        for (long outer = -1; outer != progress(); ) {
+            outer = progress();
+            rules.run();
+            // Following names is the slow part, so everything else settles first.
+            for (long inner = -1; inner != progress(); ) {
+                inner = progress();
+                applyToProgram();
+                List<ProgramClass> kept = facts.tracer.kept();
+                for (int i = 0; i < kept.size(); i++) {
+                    applyTo(kept.get(i));
+                }
+            }
+            lookups.apply();
+        }
+    }
+
+    private long progress() {
+        facts.tracer.drain();
+        return facts.progress() + lookups.progress();
+    }
+
+    private void applyTo(ProgramClass type) {
+        shapes.apply(type, lookups);
+        conventions.apply(type);
+        resources.apply(type);
+        if (type.isOwn && facts.can(Ability.LOADS_PLUGINS)) {
+            keepInterfaceOf(type);
+        }
+        facts.tracer.drain();
+    }
+
+    /** A plug-in may use whatever the application shows it. */
+    private void keepInterfaceOf(ProgramClass type) {
+        List<String> names =
+                new ArrayList<>(type.ancestors().stream().map(it -> it.name).toList());
+        for (ProgramMember member : type.is(Opcodes.ACC_PUBLIC) ? type.members.values() : List.<ProgramMember>of()) {
+            if (member.is(Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED)) {
+                names.addAll(member.types(true));
+            }
+        }
+        Reason reason = Reason.inferred("a plug-in may use it through", type);
+        names.stream()
+                .map(facts.program::find)
+                .filter(Objects::nonNull)
+                .forEach(it -> facts.tracer.keepWhole(it, reason));
+    }
+
+    private void applyToProgram() throws IOException {
+        resources.apply(lookups);
+        conventions.apply(lookups);
+        if (!facts.can(Ability.LOADS_CLASSES)) {
+            return;
+        }
+        new LinkedHashMap<>(facts.named).forEach(facts::load);
+        new LinkedHashMap<>(facts.stems).forEach((stem, where) -> {
+            for (ProgramClass type : facts.finder.startingWith(stem)) {
+                if (type.exposure != ProgramClass.Exposure.NAMED && completes(type, stem)) {
+                    facts.load(type, Reason.inferred("its name may be completed from a string in", where));
+                }
+            }
+        });
+        boolean scans = facts.can(Ability.LISTS_FILES) && facts.namesClassFiles;
+        new LinkedHashMap<>(facts.packages).forEach((name, where) -> search(name, where, scans));
+        for (ProgramClass type : scans ? facts.program.classes() : List.<ProgramClass>of()) {
+            if (type.exposure != ProgramClass.Exposure.NAMED && !type.is(Opcodes.ACC_ANNOTATION) && isSought(type)) {
+                facts.load(
+                        type,
+                        Reason.inferred(
+                                "annotated, and so may be found by the scan in",
+                                facts.whereItCan(Ability.LISTS_FILES)));
+            }
+        }
+    }
+
+    /** A bare package says little, so there the end of the name has to stand in a string too. */
+    private boolean completes(ProgramClass type, String stem) {
+        String rest = NameFinder.dotted(type.name).substring(stem.length());
+        if (rest.contains(".")) {
+            return false;
+        }
+        return stem.length() != type.packageName().length() + 1
+                || facts.hasString(stem + "%s")
+                || IntStream.range(0, rest.length() - 2)
+                        .mapToObj(rest::substring)
+                        .anyMatch(end -> facts.hasString(end)
+                                || facts.hasString(stem + "%s" + end)
+                                || facts.hasString(stem + '\1' + end));
+    }
+
+    private boolean isSought(ProgramClass type) {
+        return facts.can(Ability.READS_ANNOTATIONS) && shapes.isAnyWanted(type.annotations(), true);
+    }
+
+    /** A package's name may be joined with a word, or be where a scan starts. */
+    private void search(String name, Item where, boolean scans) {
+        for (ProgramClass type : facts.finder.startingWith(name + '.')) {
+            if (type.exposure == ProgramClass.Exposure.NAMED) {
+                continue;
+            }
+            boolean isDirect = type.packageName().length() == name.length();
+            if (isDirect && facts.words.contains(NameFinder.simpleName(type.name))) {
+                facts.load(type, Reason.inferred("its package is named in", where));
+            } else if (scans && name.contains(".") && (isDirect || isFoundByScan(type))) {
+                facts.load(type, Reason.inferred("its package may be scanned, being named in", where));
+            }
+        }
+    }
+
+    private boolean isFoundByScan(ProgramClass type) {
+        return type.isConcrete()
+                && type.versions.getFirst().outerClass == null
+                && (type.ancestors().stream()
+                                .anyMatch(it -> it.isInterface() && it.exposure != ProgramClass.Exposure.NONE)
+                        || type.members.values().stream()
+                                .anyMatch(member -> shapes.isAnyWanted(member.annotations, true)));
+    }
+}

@@ -1,0 +1,189 @@
+package dev.phin.shrink.program;
+
+import dev.phin.archive.ArchiveException;
+import dev.phin.archive.Entry;
+import dev.phin.classfile.ClassFile;
+import dev.phin.classfile.ClassFormatException;
+import dev.phin.classfile.MethodSizes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.AnnotationVisitor;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.FieldVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.TypePath;
+import org.objectweb.asm.tree.AnnotationNode;
+import org.objectweb.asm.tree.ClassNode;
+
+/** Reads one class file into a {@link ProgramClass}. Any thread may do so. */
+public final class ClassSummary {
+    private static final int CLASS_TAG = 7;
+
+    private ClassSummary() {}
+
+    /**
+     * Reads a class of the program.
+     *
+     * @return null if no JVM would load the entry as the class that its path names
+     * @throws ArchiveException if a JVM might, but Phin cannot tell what it uses
+     */
+    public static @Nullable ProgramClass of(Entry entry) throws ArchiveException {
+        byte[] bytes = entry.read();
+        ProgramClass type;
+        try {
+            type = read(bytes);
+        } catch (RuntimeException e) {
+            if (String.valueOf(e.getMessage()).startsWith("Unsupported class file major version")) {
+                throw new ArchiveException(entry.location(), "the class is too new for Phin to tell what it uses");
+            }
+            type = readLeniently(bytes);
+        }
+        if (type == null || !type.name.equals(entry.className())) {
+            return null;
+        }
+        type.entries.add(entry);
+        return type;
+    }
+
+    private static ProgramClass read(byte[] bytes) {
+        ClassReader reader = new ClassReader(bytes);
+        ProgramClass type = new ProgramClass(reader.getClassName(), false);
+        reader.accept(new Reader(type), ClassReader.SKIP_DEBUG);
+        type.mentions.addAll(mentionsOf(reader));
+        for (MethodSizes.Method code : MethodSizes.read(bytes).methods()) {
+            Objects.requireNonNull(type.members.get(ProgramMember.key(code.name(), code.descriptor()))).codeSize =
+                    code.size();
+        }
+        return type;
+    }
+
+    /** ASM throws on invalid type annotations, which the JVM ignores. */
+    private static @Nullable ProgramClass readLeniently(byte[] bytes) {
+        try {
+            ClassNode node = ClassFile.read(bytes).node();
+            ProgramClass type = new ProgramClass(node.name, false);
+            node.accept(new Reader(type));
+            type.isPinned = true;
+            return type;
+        } catch (ClassFormatException damaged) {
+            return null;
+        }
+    }
+
+    /** The declarations of a class of the JDK or of a provided jar. */
+    static ProgramClass ofLibrary(String name, byte[] bytes) {
+        ProgramClass type = new ProgramClass(name, true);
+        new ClassReader(bytes).accept(new Reader(type), ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
+        return type;
+    }
+
+    /** The classes that a constant pool names. */
+    public static List<String> mentionsOf(ClassReader reader) {
+        List<String> names = new ArrayList<>();
+        char[] buffer = new char[reader.getMaxStringLength()];
+        for (int index = 1; index < reader.getItemCount(); index++) {
+            int at = reader.getItem(index);
+            String name = at > 0 && reader.readByte(at - 1) == CLASS_TAG
+                    ? Names.elementOf(reader.readUTF8(at, buffer))
+                    : null;
+            if (name != null && !name.startsWith("java/")) {
+                names.add(name);
+            }
+        }
+        return names;
+    }
+
+    private static final class Reader extends ClassNode {
+        private final ProgramClass type;
+        private final Map<Reference, Reference> shared = new HashMap<>();
+
+        Reader(ProgramClass type) {
+            super(Opcodes.ASM9);
+            this.type = type;
+            type.versions.add(this);
+        }
+
+        private ProgramMember declare(int flags, String member, String descriptor, @Nullable String generic) {
+            ProgramMember declared = new ProgramMember(type, member, descriptor, flags);
+            declared.signature = generic;
+            declared.versions = 1;
+            type.members.put(declared.key, declared);
+            return declared;
+        }
+
+        private static @Nullable AnnotationVisitor annotate(ProgramMember member, String descriptor, boolean visible) {
+            if (!visible) {
+                member.invisibleAnnotations = ProgramClass.join(member.invisibleAnnotations, List.of(descriptor));
+                return null;
+            }
+            AnnotationNode annotation = new AnnotationNode(descriptor);
+            member.annotations = ProgramClass.join(member.annotations, List.of(annotation));
+            return annotation;
+        }
+
+        @Override
+        public FieldVisitor visitField(
+                int flags, String member, String descriptor, @Nullable String generic, @Nullable Object value) {
+            ProgramMember field = declare(flags, member, descriptor, generic);
+            field.constant = value;
+            return new FieldVisitor(api) {
+                @Override
+                public @Nullable AnnotationVisitor visitAnnotation(String annotation, boolean visible) {
+                    return annotate(field, annotation, visible);
+                }
+
+                @Override
+                public @Nullable AnnotationVisitor visitTypeAnnotation(
+                        int target, TypePath path, String annotation, boolean visible) {
+                    return visible ? annotate(field, annotation, true) : null;
+                }
+            };
+        }
+
+        @Override
+        public MethodVisitor visitMethod(
+                int flags, String member, String descriptor, @Nullable String generic, String @Nullable [] thrown) {
+            ProgramMember method = declare(flags, member, descriptor, generic);
+            method.exceptions = thrown == null ? List.of() : List.of(thrown);
+            CodeSummary code = new CodeSummary(shared);
+            return new MethodVisitor(api, code) {
+                @Override
+                public @Nullable AnnotationVisitor visitAnnotation(String annotation, boolean visible) {
+                    return annotate(method, annotation, visible);
+                }
+
+                @Override
+                public @Nullable AnnotationVisitor visitTypeAnnotation(
+                        int target, TypePath path, String annotation, boolean visible) {
+                    return visible ? annotate(method, annotation, true) : null;
+                }
+
+                @Override
+                public @Nullable AnnotationVisitor visitParameterAnnotation(
+                        int parameter, String annotation, boolean visible) {
+                    return visible ? annotate(method, annotation, true) : null;
+                }
+
+                @Override
+                public @Nullable AnnotationVisitor visitAnnotationDefault() {
+                    return annotate(method, "", true);
+                }
+
+                @Override
+                public void visitEnd() {
+                    method.references = List.copyOf(code.references);
+                }
+            };
+        }
+
+        @Override
+        public void visitEnd() {
+            shared.clear();
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package dev.phin.shrink.program;
+
+import org.jspecify.annotations.Nullable;
+
+/** A class or a member, which stays if there is a reason. */
+public abstract sealed class Item permits ProgramClass, ProgramMember {
+    /** The first reason that was found, which is nearly the shortest. */
+    public @Nullable Reason reason;
+
+    public final boolean isKept() {
+        return reason != null;
+    }
+}

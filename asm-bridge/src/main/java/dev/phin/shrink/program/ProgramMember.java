@@ -1,0 +1,88 @@
+package dev.phin.shrink.program;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AnnotationNode;
+
+/** A field or a method, with all that any version of its class says about it. */
+public final class ProgramMember extends Item {
+    public final ProgramClass owner;
+    public final String name;
+    public final String descriptor;
+    public final String key;
+    public int access;
+    public @Nullable String signature;
+    public @Nullable Object constant;
+    public List<String> exceptions = List.of();
+    public List<Reference> references = List.of();
+    public int codeSize;
+
+    /** What reflection can see of it and its parameters. A default value counts as an annotation without a type. */
+    public List<AnnotationNode> annotations = List.of();
+
+    /** The types of the annotations that reflection cannot see. */
+    public List<String> invisibleAnnotations = List.of();
+
+    /** How many versions of its class declare it. */
+    int versions;
+
+    /** May its code run? If not, it stays as a declaration at most. */
+    public boolean isReached;
+
+    /** May reflection, a handle or a library call it or write it? */
+    public boolean hasHiddenUsers;
+
+    public boolean isReflected;
+
+    /** The reached methods that name it. */
+    public final List<ProgramMember> users = new ArrayList<>(0);
+
+    /** For a method: those whose virtual calls may select it, and those that its own may select. */
+    public final List<ProgramMember> selectedFor = new ArrayList<>(0);
+
+    public final List<ProgramMember> selections = new ArrayList<>(0);
+
+    ProgramMember(ProgramClass owner, String name, String descriptor, int access) {
+        this.owner = owner;
+        this.name = name;
+        this.descriptor = descriptor;
+        this.access = access;
+        key = key(name, descriptor);
+    }
+
+    public static String key(String name, String descriptor) {
+        return name + ':' + descriptor;
+    }
+
+    public boolean is(int flags) {
+        return (access & flags) != 0;
+    }
+
+    public boolean isMethod() {
+        return descriptor.charAt(0) == '(';
+    }
+
+    public boolean isConstructor() {
+        return name.equals("<init>");
+    }
+
+    public boolean isOverridable() {
+        return isMethod() && !is(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE) && name.charAt(0) != '<';
+    }
+
+    public boolean isInEveryVersion() {
+        return versions >= owner.versions.size();
+    }
+
+    /** The classes in its descriptor, and with {@code generic} those in its signature too. */
+    public List<String> types(boolean generic) {
+        return Names.classesIn(generic && signature != null ? signature : descriptor, !isMethod());
+    }
+
+    @Override
+    public String toString() {
+        return owner.toString() + '.' + name + (isMethod() ? descriptor : "");
+    }
+}
