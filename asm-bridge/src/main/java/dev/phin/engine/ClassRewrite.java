@@ -237,13 +237,13 @@ final class ClassRewrite {
         candidate.outcome = before > limit && !candidate.helpers.isEmpty() ? Outcome.SPLIT : Outcome.REWRITTEN;
     }
 
-    /** A split that leaves the method over the limit is not worth half as much code again. */
+    /** A split that leaves the method over the limit is not worth a third more code. */
     private static boolean isBloated(int before, int after, List<Backend.Lowered> helpers) {
         int total = after;
         for (Backend.Lowered helper : helpers) {
             total += helper.size();
         }
-        return 2 * total > 3 * before;
+        return 3 * total > 4 * before;
     }
 
     private boolean isBetter(Candidate candidate, Backend.Lowered lowered, int codeSaved) {
