@@ -55,6 +55,9 @@ public final class JsonReport {
     private void shrinking(ShrinkReport report) {
         json.writeObjectPropertyStart("shrinking");
         strings("ownCode", report.ownCode());
+        if (report.mapping() != null) {
+            json.writeStringProperty("mapping", report.mapping().toString());
+        }
         parts("dependencies", report.dependencies());
         parts("packages", report.packages());
         json.writeArrayPropertyStart("reasons");

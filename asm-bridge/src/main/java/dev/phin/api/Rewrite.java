@@ -7,6 +7,7 @@ import dev.phin.archive.Content;
 import dev.phin.archive.Entry;
 import dev.phin.archive.Signatures;
 import dev.phin.archive.Staging;
+import dev.phin.engine.ClassOptimizer;
 import dev.phin.engine.ClassResult;
 import dev.phin.engine.MethodFilter;
 import dev.phin.hierarchy.ClassIndex;
@@ -85,7 +86,7 @@ final class Rewrite implements Workspace.Visitor {
     private Report stage(List<Job> jobs, @Nullable Shrink shrink) throws IOException {
         checkOutputs(jobs);
         if (shrink != null) {
-            edits = shrink.plan(wholeProgram(jobs), options.threads(), report::warn);
+            edits = shrink.plan(wholeProgram(jobs), options, report::warn);
             workspace.view(edits);
         }
         workspace.walk(this);
@@ -96,6 +97,9 @@ final class Rewrite implements Workspace.Visitor {
             } catch (IOException e) {
                 throw ArchiveException.cannot("write", job.output(), e);
             }
+        }
+        if (shrink != null) {
+            shrink.finish(jobs, staging);
         }
         return report.build(workspace.warnings());
     }
@@ -182,8 +186,12 @@ final class Rewrite implements Workspace.Visitor {
                     @Override
                     public Done call() throws IOException {
                         byte[] original = entry.read();
-                        byte[] bytes = edits == null ? original : edits.apply(entry, original);
-                        ClassResult result = optimizer.engine(index, filter).optimize(bytes);
+                        ClassOptimizer engine = optimizer.engine(index, filter);
+                        if (edits != null && edits.owns(entry)) {
+                            ClassResult result = edits.optimize(entry, original, engine);
+                            return new Done(result, edits.finish(entry, original, result.bytes()));
+                        }
+                        ClassResult result = engine.optimize(original);
                         boolean isInPlace =
                                 result.problem() != null || result.name().equals(entry.className());
                         boolean changed = isInPlace && !Arrays.equals(result.bytes(), original);

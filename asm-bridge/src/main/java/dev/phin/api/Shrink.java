@@ -1,6 +1,8 @@
 package dev.phin.api;
 
+import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Entry;
+import dev.phin.archive.Staging;
 import dev.phin.shrink.ProgramEdits;
 import dev.phin.shrink.Shrinker;
 import dev.phin.shrink.program.Item;
@@ -10,6 +12,9 @@ import dev.phin.shrink.program.ProgramMember;
 import dev.phin.shrink.program.Reason;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -32,6 +37,9 @@ final class Shrink {
 
     private final ShrinkOptions options;
     private ShrinkReport.@Nullable Values findings;
+    private @Nullable ProgramEdits edits;
+    private @Nullable Path mapping;
+    private boolean isDryRun;
 
     private record Selector(MethodPattern pattern) implements Shrinker.Selector {
         @Override
@@ -54,18 +62,22 @@ final class Shrink {
         this.options = options;
     }
 
-    ProgramEdits plan(Shrinker.Inputs inputs, int threads, Consumer<String> warnings) throws IOException {
+    ProgramEdits plan(Shrinker.Inputs inputs, Options general, Consumer<String> warnings) throws IOException {
+        isDryRun = general.dryRun();
         Shrinker.Request request = new Shrinker.Request(
                 options.mainClasses,
                 selectors(options.own),
                 selectors(options.keep),
                 options.rules,
                 options.loaded,
-                options.platforms);
+                options.platforms,
+                options.rulesOnly,
+                options.rename,
+                general.preset() == Preset.SIZE);
         Shrinker shrinker = new Shrinker(request, inputs, new Parallel() {
             @Override
             public <T> List<T> map(List<Entry> entries, Task<T> task) throws IOException {
-                try (InOrder<T> tasks = new InOrder<>(threads, Progress.NONE)) {
+                try (InOrder<T> tasks = new InOrder<>(general.threads(), Progress.NONE)) {
                     entries.forEach(entry -> tasks.add(() -> task.run(entry), entry.size()));
                     List<T> results = new ArrayList<>(entries.size());
                     while (tasks.hasNext()) {
@@ -75,7 +87,6 @@ final class Shrink {
                 }
             }
         });
-        ProgramEdits edits;
         try {
             edits = shrinker.run();
         } catch (UncheckedIOException e) {
@@ -105,11 +116,45 @@ final class Shrink {
                         .toList(),
                 chains(classes, warnings),
                 List.copyOf(shrinker.unapplied()));
-        return edits;
+        return Objects.requireNonNull(edits);
+    }
+
+    /** Has the mapping appear together with the output. */
+    void finish(List<Job> jobs, Staging staging) throws IOException {
+        if (!options.rename || isDryRun) {
+            return;
+        }
+        Path output = jobs.getFirst().output();
+        Path named = output.endsWith(".") || output.endsWith("..")
+                ? output.toAbsolutePath().normalize()
+                : output;
+        Path target = Objects.requireNonNullElseGet(
+                options.mapping,
+                () -> named.resolveSibling(
+                        String.valueOf(named.getFileName()).replaceFirst("\\.[jwe]ar$", "") + ".mapping"));
+        List<Path> others = new ArrayList<>(options.rules);
+        others.addAll(options.loaded);
+        jobs.forEach(job -> others.addAll(List.of(job.input(), job.output())));
+        for (Path other : others) {
+            if (Staging.resolve(target).equals(Staging.resolve(other))) {
+                throw new ArchiveException(target, "is an input or an output, and the mapping would overwrite it");
+            }
+        }
+        try {
+            Path staged = staging.pathFor(target, false);
+            Files.write(
+                    staged,
+                    Objects.requireNonNullElse(Objects.requireNonNull(edits).mapping(), "")
+                            .getBytes(StandardCharsets.UTF_8));
+            staging.schedule(staged, target, null);
+        } catch (IOException e) {
+            throw ArchiveException.cannot("write", target, e);
+        }
+        mapping = target;
     }
 
     ShrinkReport report(Report optimization) {
-        return new ShrinkReport(optimization, Objects.requireNonNull(findings));
+        return new ShrinkReport(optimization, Objects.requireNonNull(findings), mapping);
     }
 
     private static List<Shrinker.Selector> selectors(List<String> patterns) {

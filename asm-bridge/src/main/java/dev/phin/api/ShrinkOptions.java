@@ -3,6 +3,7 @@ package dev.phin.api;
 import dev.phin.shrink.Platforms;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What {@link Optimizer#shrink} needs to know beyond the {@link Options}. It is immutable, and needs nothing by default. */
 public final class ShrinkOptions {
@@ -13,6 +14,9 @@ public final class ShrinkOptions {
     final List<Path> rules;
     final List<Path> loaded;
     final Platforms platforms;
+    final boolean rulesOnly;
+    final boolean rename;
+    final @Nullable Path mapping;
 
     private ShrinkOptions(Builder builder) {
         mainClasses = List.copyOf(builder.mainClasses);
@@ -22,6 +26,12 @@ public final class ShrinkOptions {
         rules = List.copyOf(builder.rules);
         loaded = List.copyOf(builder.loaded);
         platforms = new Platforms(builder.platforms);
+        rulesOnly = builder.rulesOnly;
+        rename = builder.rename;
+        mapping = builder.mapping;
+        if (mapping != null && !rename) {
+            throw new IllegalArgumentException("a mapping is written only when renaming");
+        }
     }
 
     public static ShrinkOptions defaults() {
@@ -42,7 +52,29 @@ public final class ShrinkOptions {
         private List<Path> loaded = List.of();
         private List<String> platforms = List.of();
 
+        private boolean rulesOnly;
+        private boolean rename;
+        private @Nullable Path mapping;
+
         private Builder() {}
+
+        /** Infers no more than ProGuard and R8 do, and shrinks the application's own code too. */
+        public Builder rulesOnly(boolean rulesOnly) {
+            this.rulesOnly = rulesOnly;
+            return this;
+        }
+
+        /** Shortens the names that the program cannot observe. */
+        public Builder rename(boolean rename) {
+            this.rename = rename;
+            return this;
+        }
+
+        /** Where renaming writes its mapping. By default that is beside the first output, ending in {@code .mapping}. */
+        public Builder mapping(@Nullable Path mapping) {
+            this.mapping = mapping;
+            return this;
+        }
 
         /** Entry points, besides those that the first input's manifest or module descriptor names. */
         public Builder mainClasses(List<String> mainClasses) {
@@ -86,7 +118,7 @@ public final class ShrinkOptions {
             return this;
         }
 
-        /** Throws {@link IllegalArgumentException} for an unknown platform. */
+        /** Throws {@link IllegalArgumentException} for an unknown platform, or a mapping without renaming. */
         public ShrinkOptions build() {
             return new ShrinkOptions(this);
         }

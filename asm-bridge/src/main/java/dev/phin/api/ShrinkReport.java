@@ -2,6 +2,7 @@ package dev.phin.api;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What shrinking removed and kept, and why. Sizes are the input's bytes of code. */
 public final class ShrinkReport {
@@ -29,7 +30,10 @@ public final class ShrinkReport {
     private final Report optimization;
     private final Values values;
 
-    ShrinkReport(Report optimization, Values values) {
+    private final @Nullable Path mapping;
+
+    ShrinkReport(Report optimization, Values values, @Nullable Path mapping) {
+        this.mapping = mapping;
         this.optimization = optimization;
         this.values = values;
     }
@@ -77,8 +81,13 @@ public final class ShrinkReport {
         return values.unapplied;
     }
 
+    /** Where the mapping was written, if one was. */
+    public @Nullable Path mapping() {
+        return mapping;
+    }
+
     /** The same report, for a caller that has moved the output. */
     public ShrinkReport withOutput(Path output) {
-        return new ShrinkReport(optimization.withOutput(output), values);
+        return new ShrinkReport(optimization.withOutput(output), values, mapping);
     }
 }

@@ -10,10 +10,12 @@ import dev.phin.api.Report.Method;
 import dev.phin.engine.ClassResult.Tally;
 import dev.phin.engine.MethodResult;
 import dev.phin.engine.Outcome;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A report in a few lines of {@linkplain Text#printable printable} text, for a terminal or a build log.
@@ -82,6 +84,10 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
         int files = cut(files(report.optimization()), verbose).size();
         List<String> lines = new ArrayList<>(optimized.lines.subList(0, files));
         ShrinkReport.Part total = report.total();
+        add(
+                lines,
+                "mapping",
+                Stream.ofNullable(report.mapping()).map(Path::toString).toList());
         add(lines, "own code", cut(report.ownCode(), verbose));
         add(
                 lines,

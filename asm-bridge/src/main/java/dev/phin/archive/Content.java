@@ -19,7 +19,15 @@ public final class Content {
     final long size;
     final long crc;
 
+    /** The entry's new path, if it moves. */
+    final @Nullable String path;
+
     Content(byte[] stored, long size, long crc) {
+        this(stored, size, crc, null);
+    }
+
+    private Content(byte[] stored, long size, long crc, @Nullable String path) {
+        this.path = path;
         this.bytes = stored;
         this.file = null;
         this.storedSize = stored.length;
@@ -30,9 +38,15 @@ public final class Content {
     Content(Path stored, long size, long crc) throws IOException {
         this.bytes = new byte[0];
         this.file = stored;
+        this.path = null;
         this.storedSize = Files.size(stored);
         this.size = size;
         this.crc = crc;
+    }
+
+    /** The same bytes, under another path in their container. */
+    public Content movedTo(String newPath) {
+        return new Content(bytes, size, crc, newPath);
     }
 
     /** The number of bytes before any compression. */

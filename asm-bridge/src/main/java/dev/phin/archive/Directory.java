@@ -92,6 +92,11 @@ final class Directory extends Container {
             Path relative = root.relativize(file.path);
             if (content == Content.REMOVED) {
                 Staging.markRemoved(copy, relative, file.attributes.isDirectory());
+            } else if (content != null && content.path != null) {
+                Staging.markRemoved(copy, relative, false);
+                Path target = copy.resolve(content.path).normalize();
+                Files.createDirectories(Objects.requireNonNull(target.getParent()));
+                file.write(target, content);
             } else if (content != null || !overOriginal || file.attributes.isDirectory()) {
                 file.write(copy.resolve(relative), content);
             }

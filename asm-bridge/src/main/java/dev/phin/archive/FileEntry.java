@@ -68,7 +68,7 @@ final class FileEntry extends Entry {
     /** Writes the entry with new content or, given none, as it is. */
     void write(Path copy, @Nullable Content content) throws IOException {
         if (attributes.isDirectory()) {
-            Files.createDirectory(copy);
+            Files.createDirectories(copy);
         } else if (attributes.isSymbolicLink()) {
             Files.copy(path, copy, LinkOption.NOFOLLOW_LINKS);
         } else if (content == null) {

@@ -75,12 +75,14 @@ final class ZipWriter implements Closeable {
         if (ZipLong.getValue(local) != ZipLong.LFH_SIG.getValue()) {
             throw member.corrupt();
         }
-        ZipArchiveEntry copy = new Copy(original, local);
+        String path = content == null ? null : content.path;
+        byte[] name = path == null ? original.getRawName() : path.getBytes(StandardCharsets.UTF_8);
+        ZipArchiveEntry copy = new Copy(original, name, local);
         copy.setSize(content == null ? original.getSize() : content.size);
         copy.setCompressedSize(content == null ? original.getCompressedSize() : content.storedSize);
         copy.setCrc(content == null ? original.getCrc() : content.crc);
 
-        out.next = new Stamp(original, ZipLong.getValue(local, TIME), zip.getBytesWritten());
+        out.next = new Stamp(original, name, ZipLong.getValue(local, TIME), zip.getBytesWritten());
         stamps.add(out.next);
         try (InputStream data = content == null
                 ? reader.stream(original.getDataOffset(), original.getCompressedSize())
@@ -135,8 +137,8 @@ final class ZipWriter implements Closeable {
 
     /** All that describes an entry, apart from its content. */
     private static final class Copy extends ZipArchiveEntry {
-        Copy(ZipArchiveEntry original, byte[] localHeader) {
-            super(new String(original.getRawName(), StandardCharsets.ISO_8859_1));
+        Copy(ZipArchiveEntry original, byte[] name, byte[] localHeader) {
+            super(new String(name, StandardCharsets.ISO_8859_1));
             setTime(ANY_TIME);
             setMethod(original.getMethod());
             setPlatform(original.getPlatform());
@@ -158,14 +160,15 @@ final class ZipWriter implements Closeable {
         }
     }
 
-    private record Stamp(ZipArchiveEntry original, long time, long offset) {
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Stamp(ZipArchiveEntry original, byte[] rawName, long time, long offset) {
         /** A central header has the fields of a local one, two bytes further on. */
         void apply(byte[] headers, int header, int name) {
             if (original.getGeneralPurposeBit().usesUTF8ForNames()) {
                 headers[header + FLAGS + 1] |= UTF8_FLAG;
             }
             ZipLong.putLong(time, headers, header + TIME);
-            byte[] rawName = original.getRawName();
+
             System.arraycopy(rawName, 0, headers, name, rawName.length);
         }
     }

@@ -110,11 +110,6 @@ public final class ClassFile {
         }
     }
 
-    /** Has the class an attribute whose pool indexes ASM would not renumber? */
-    public static boolean hasForeignAttributes(byte[] bytes) {
-        return new Image(bytes, Integer.MAX_VALUE).hasForeignIndexes();
-    }
-
     private static ClassReader open(byte[] bytes, int version) {
         try {
             if (version <= Short.MAX_VALUE) { // ASM takes it to be signed

@@ -5,7 +5,6 @@ import static dev.phin.classfile.Cursor.CLASS;
 import static dev.phin.classfile.Cursor.TEXT;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -125,10 +124,6 @@ final class Image {
     /** May an attribute that is not understood hold pool indexes or code offsets? */
     boolean isOpaque() {
         return in.opaque;
-    }
-
-    boolean hasForeignIndexes() {
-        return in.opaque || Arrays.asList(in.attributeNames).contains("ScalaInlineInfo");
     }
 
     /** The place of the name of the {@code BootstrapMethods} attribute, or the end of the file if there is none. */

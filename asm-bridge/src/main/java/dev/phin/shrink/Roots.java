@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
@@ -32,12 +33,17 @@ final class Roots {
     private static final List<String> STARTS =
             List.of("Start-Class", "Main-Class", "Premain-Class", "Agent-Class", "Launcher-Agent-Class");
 
+    private static final Pattern SEALED = Pattern.compile("(?im)^Sealed: *true");
+
     final List<ProgramClass> entryPoints = new ArrayList<>();
 
     /** The jars that the manifests put on the class path, relative to the inputs. */
     final List<Path> classPath = new ArrayList<>();
 
     boolean isWebApplication;
+
+    /** Must each class stay in its package, since a package may lie in only one module or sealed jar? */
+    boolean fixesPackages;
 
     private final Program program;
     private final List<ModuleNode> modules = new ArrayList<>();
@@ -46,8 +52,11 @@ final class Roots {
         this.program = program;
         for (Entry entry : program.resources()) {
             boolean isOfInput = inputs.contains(entry.container());
-            if (entry.name().equalsIgnoreCase(JarFile.MANIFEST_NAME)
-                    && entry.container().equals(inputs.getFirst())) {
+            boolean isManifest = entry.name().equalsIgnoreCase(JarFile.MANIFEST_NAME);
+            fixesPackages |= isManifest
+                    && SEALED.matcher(new String(entry.read(), StandardCharsets.ISO_8859_1))
+                            .find();
+            if (isManifest && entry.container().equals(inputs.getFirst())) {
                 readManifest(entry);
             } else if (entry.name().matches("(META-INF/versions/\\d+/)?module-info\\.class") && isOfInput) {
                 readModule(entry, entry.container().equals(inputs.getFirst()));
@@ -91,6 +100,7 @@ final class Roots {
         }
         if (node.module != null) {
             modules.add(node.module);
+            fixesPackages = true;
             if (isFirst && node.module.mainClass != null) {
                 start(node.module.mainClass, entry.location(), "main class");
             }
@@ -111,9 +121,9 @@ final class Roots {
             Reason reason = Reason.inferred("named by the module " + module.name, null);
             Stream.ofNullable(module.uses)
                     .flatMap(List::stream)
-                    .forEach(name -> inference.tracer().keep(name, reason));
+                    .forEach(name -> keepNamed(name, inference.tracer(), reason));
             Stream.ofNullable(module.provides).flatMap(List::stream).forEach(provided -> {
-                inference.tracer().keep(provided.service, reason);
+                keepNamed(provided.service, inference.tracer(), reason);
                 provided.providers.stream()
                         .map(program::find)
                         .filter(Objects::nonNull)
@@ -134,6 +144,11 @@ final class Roots {
                 }
             }
         }
+    }
+
+    private void keepNamed(String name, Tracer tracer, Reason reason) {
+        program.resolve(name).keepsName = true;
+        tracer.keep(name, reason);
     }
 
     /** Whatever a provided jar refers to stays whole. */

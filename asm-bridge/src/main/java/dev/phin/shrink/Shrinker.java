@@ -5,16 +5,25 @@ import dev.phin.archive.Container;
 import dev.phin.archive.Entry;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.hierarchy.ClassSource;
+import dev.phin.shrink.edit.Attributes;
+import dev.phin.shrink.edit.ClassEditor;
+import dev.phin.shrink.edit.Guards;
+import dev.phin.shrink.edit.Visibility;
 import dev.phin.shrink.infer.Inference;
 import dev.phin.shrink.infer.Lookup;
 import dev.phin.shrink.program.ClassSummary;
+import dev.phin.shrink.program.Families;
 import dev.phin.shrink.program.Item;
 import dev.phin.shrink.program.Names;
 import dev.phin.shrink.program.Parallel;
 import dev.phin.shrink.program.Program;
 import dev.phin.shrink.program.ProgramClass;
 import dev.phin.shrink.program.ProgramMember;
+import dev.phin.shrink.program.Readers;
 import dev.phin.shrink.program.Reason;
+import dev.phin.shrink.rename.Naming;
+import dev.phin.shrink.rename.Renamer;
+import dev.phin.shrink.rules.Directives;
 import dev.phin.shrink.rules.KeepRule;
 import dev.phin.shrink.rules.Rules;
 import dev.phin.shrink.trace.Tracer;
@@ -28,6 +37,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.commons.Remapper;
 
 /** Decides what stays of one application. */
 public final class Shrinker {
@@ -45,7 +56,10 @@ public final class Shrinker {
             List<Selector> keep,
             List<Path> rules,
             List<Path> loaded,
-            Platforms platforms) {}
+            Platforms platforms,
+            boolean rulesOnly,
+            boolean rename,
+            boolean forSize) {}
 
     /**
      * The open inputs.
@@ -63,6 +77,8 @@ public final class Shrinker {
 
     private static final Reason OWN = Reason.inferred("the application's own code", null);
 
+    private static final Reason ENTRY = Reason.inferred("an entry point", null);
+
     private final Request request;
     private final Inputs inputs;
     private final List<Container> containers;
@@ -70,6 +86,9 @@ public final class Shrinker {
     private final Inference inference;
     private final List<KeepRule> rules = new ArrayList<>();
     private final List<KeepRule> usersRules = new ArrayList<>();
+    private final Directives directives = new Directives();
+    private final boolean renames;
+    private final boolean optimizes;
     private final List<String> warnings = new ArrayList<>();
     private final List<String> unapplied = new ArrayList<>();
     private List<String> ownCode = List.of();
@@ -80,6 +99,7 @@ public final class Shrinker {
         for (Path file : request.rules) {
             Rules read = Rules.read(file);
             usersRules.addAll(read.keeps());
+            directives.addAll(read.directives());
             read.unapplied().forEach(option -> warnings.add(option + " has no effect in Phin"));
         }
         rules.addAll(usersRules);
@@ -94,47 +114,84 @@ public final class Shrinker {
                         .toList();
         summaries.forEach(type -> type.isPinned |= inputs.copied.test(type.entries.getFirst()));
         program = new Program(summaries, containers, inputs.index, inputs.classPath);
-        inference = new Inference(program, inputs.index, parallel);
+        readShippedRules();
+        renames = request.rename && !directives.has("-dontobfuscate");
+        optimizes = request.forSize && !directives.has("-dontoptimize");
+        if (request.rename && !renames) {
+            warnings.add("nothing is renamed, since a rule says -dontobfuscate");
+        }
+        rules.removeIf(rule -> !rule.keepsCode() && !renames && !optimizes);
+        inference = new Inference(program, inputs.index, parallel, request.rulesOnly, renames || optimizes);
     }
 
     public ProgramEdits run() throws IOException {
         Tracer tracer = inference.tracer();
-        start();
+        Roots roots = start();
         keepWhatTheUserNames();
-        readShippedRules();
         inference.run(() -> rules.forEach(rule -> rule.apply(program, tracer)));
         usersRules.stream()
                 .filter(rule -> !rule.hasMatched())
                 .forEach(rule -> warnings.add(rule.location() + ": the rule matches nothing"));
         Item loader = inference.pluginLoader();
-        if (loader != null) {
+        if (loader != null && !request.rulesOnly) {
             warnings.add(
                     loader
                             + " can load code from outside. Of the dependencies, such code may count only on the types in the application's public signatures; use --keep for more");
+        }
+        return plan(roots);
+    }
+
+    /** Decides how what stays is changed. */
+    private ProgramEdits plan(Roots roots) throws IOException {
+        List<ProgramClass> kept = inference.tracer().kept();
+        Readers readers = inference.readers();
+        Attributes attributes = null;
+        Naming naming = null;
+        List<ClassEditor.Edit> edits = new ArrayList<>();
+        if (renames || optimizes) {
+            attributes = new Attributes(
+                    program,
+                    readers,
+                    !request.forSize && !(request.rulesOnly && renames),
+                    request.rulesOnly && renames ? directives::keepsAttribute : null);
+            Families families = new Families(kept);
+            Visibility visibility = new Visibility(program, kept, families, readers, request.rulesOnly);
+            edits.add(visibility);
+            if (renames) {
+                naming = new Naming(
+                        program,
+                        kept,
+                        families,
+                        type -> !roots.fixesPackages
+                                && visibility.canMove(type)
+                                && !directives.keepsPackage(type.packageName().replace('/', '.')));
+            }
         }
         List<Container> writable = containers.stream()
                 .filter(it -> it.entries().isEmpty()
                         || !inputs.copied.test(it.entries().getLast()))
                 .toList();
+        Guards guards = new Guards(inference.openSites());
         return new ProgramEdits(
                 program,
-                new Guards(inference.openSites()),
+                new ClassEditor(program, guards, readers, attributes, edits),
                 request.platforms,
-                writable,
-                inference.readsKotlinMetadata());
+                guards.files(program, writable, naming == null ? new Remapper(Opcodes.ASM9) {} : naming),
+                optimizes,
+                naming == null ? null : new Renamer(naming));
     }
 
-    private void start() throws IOException {
+    private Roots start() throws IOException {
         Roots roots = new Roots(program, inputs.roots);
         for (String name : request.mainClasses) {
             roots.start(name, inputs.paths.getFirst().toString(), "main class");
         }
-        if (roots.entryPoints.isEmpty() && !roots.isWebApplication) {
+        if (roots.entryPoints.isEmpty() && (request.rulesOnly ? usersRules.isEmpty() : !roots.isWebApplication)) {
             throw new ArchiveException(
                     inputs.paths.getFirst(),
                     "has no entry point; name its main class with --main, or use optimize if it is a library");
         }
-        if (request.own.isEmpty()) {
+        if (request.own.isEmpty() && !request.rulesOnly) {
             ownCode = OwnCode.mark(program, containers, roots.entryPoints);
         } else {
             ownCode = request.own.stream().map(Object::toString).toList();
@@ -142,10 +199,21 @@ public final class Shrinker {
                 select(selector, "--own").forEach(type -> type.isOwn = true);
             }
         }
-        roots.entryPoints.forEach(type -> keepWhole(type, OWN));
+        for (ProgramClass type : roots.entryPoints) {
+            if (request.rulesOnly) {
+                type.keepsName = type.isObserved = true;
+                inference.tracer().initialize(type, ENTRY);
+            } else {
+                keepWhole(type, OWN);
+            }
+        }
+        boolean keepsAll = directives.has("-dontshrink");
         for (ProgramClass type : program.classes()) {
             if (type.isOwn) {
                 keepWhole(type, OWN);
+            }
+            if (keepsAll) {
+                inference.tracer().useAll(type, Reason.inferred("a rule says -dontshrink", null));
             }
             // A class that cannot change must go on linking, with or without a use.
             if (type.isPinned && inputs.copied.test(type.entries.getFirst())) {
@@ -160,9 +228,15 @@ public final class Shrinker {
                 .flatMap(type -> type.ancestors().stream())
                 .flatMap(type -> type.members.values().stream())
                 .filter(member -> member.name.matches("main|premain|agentmain"))
-                .forEach(member -> inference.tracer().reflect(member, OWN));
+                .forEach(member -> keepNamed(member, ENTRY));
         roots.keepModules(inference);
         keepForOutsiders(roots);
+        return roots;
+    }
+
+    private void keepNamed(ProgramMember member, Reason reason) {
+        member.keepsName = member.owner.keepsName = true;
+        inference.tracer().reflect(member, reason);
     }
 
     private void keepForOutsiders(Roots roots) throws IOException {
@@ -208,9 +282,7 @@ public final class Shrinker {
                 if (selector.selects(type)) {
                     keepWhole(type, reason);
                 }
-                type.members.values().stream()
-                        .filter(selector::selects)
-                        .forEach(member -> inference.tracer().reflect(member, reason));
+                type.members.values().stream().filter(selector::selects).forEach(member -> keepNamed(member, reason));
             }
         }
         for (Path file : request.loaded) {
@@ -228,9 +300,13 @@ public final class Shrinker {
     private void readShippedRules() throws IOException {
         for (Entry entry : program.resources()) {
             try {
-                Rules shipped = entry.name().contains("META-INF/") ? Rules.shippedIn(entry) : null;
+                Rules shipped = entry.name().contains("META-INF/")
+                                && !(request.rulesOnly && entry.name().endsWith(".json"))
+                        ? Rules.shippedIn(entry)
+                        : null;
                 if (shipped != null) {
                     rules.addAll(shipped.keeps());
+                    directives.addAll(shipped.directives());
                     unapplied.addAll(shipped.unapplied());
                 }
             } catch (ArchiveException broken) {

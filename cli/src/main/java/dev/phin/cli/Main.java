@@ -40,6 +40,7 @@ public final class Main implements CommandLine.IExecutionExceptionHandler, Comma
     private static final List<Subcommand> SUBCOMMANDS = List.of(
             new Subcommand("optimize", OptimizeCommand.class),
             new Subcommand("shrink", ShrinkCommand.class),
+            new Subcommand("retrace", RetraceCommand.class),
             new Subcommand("check", CheckCommand.class),
             new Subcommand("ir", IrCommand.class),
             new Subcommand("opt", IrOptCommand.class),

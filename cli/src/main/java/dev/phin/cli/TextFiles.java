@@ -1,9 +1,11 @@
 package dev.phin.cli;
 
 import dev.phin.archive.ArchiveException;
+import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.util.Objects;
@@ -23,11 +25,15 @@ final class TextFiles {
     }
 
     static String read(InputStream source) throws IOException {
+        return open(source).readAllAsString();
+    }
+
+    static BufferedReader open(InputStream source) throws IOException {
         BOMInputStream in = BOMInputStream.builder()
                 .setInputStream(source)
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
         String charset = Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8");
-        return new String(in.readAllBytes(), Charset.forName(charset));
+        return new BufferedReader(new InputStreamReader(in, Charset.forName(charset)));
     }
 }

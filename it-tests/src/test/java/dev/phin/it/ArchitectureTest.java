@@ -63,7 +63,9 @@ class ArchitectureTest {
             shrink.infer: ir analysis hierarchy verify lift archive shrink.program shrink.trace ASM
             shrink.rules: archive shrink.program shrink.trace org.apache.commons.* tools.jackson.* ASM
             shrink.runtime:
-            shrink: classfile hierarchy archive shrink.* ASM
+            shrink.edit: archive shrink.program shrink.trace shrink.infer shrink.runtime ASM
+            shrink.rename: archive shrink.program tools.jackson.* ASM
+            shrink: classfile hierarchy engine archive shrink.* ASM
             archive: hierarchy.ClassSource org.apache.commons.* ASM
             api: CORE BRIDGE shrink.* inspect archive tools.jackson.* org.apache.commons.* ASM
             cli.view: released CORE inspect engine.Settings tools.jackson.* org.apache.commons.* com.github.difflib.*

@@ -15,6 +15,10 @@ enum Ability {
     READS_GENERICS,
     LISTS_MEMBER_CLASSES,
     LISTS_PERMITTED_SUBCLASSES,
+    /** Goes from a class to its supertypes. */
+    WALKS_TYPES,
+    /** Asks a stack frame for the name of its method. */
+    READS_FRAMES,
     LOADS_SERVICES,
     MAKES_PROXIES,
     DEFINES_CLASSES,
@@ -32,6 +36,7 @@ enum Ability {
             LISTS_METHODS,
             NAMES_METHODS,
             READS_ANNOTATIONS,
+            WALKS_TYPES,
             READS_GENERICS,
             LOADS_SERVICES,
             MAKES_PROXIES,
@@ -47,14 +52,14 @@ enum Ability {
             return ofReflection(name);
         }
         if (owner.matches(
-                "java/beans/(Introspector|XML..coder|Encoder|\\w*Descriptor|Statement|Expression|EventHandler|Beans|PropertyEditorManager)|javax/(script|xml/bind)/\\w+|jdk/dynalink/.*")) {
+                "java/beans/(Introspector|XML..coder|Encoder|\\w*Descriptor|Statement|Expression|EventHandler|Beans|PropertyEditorManager)|javax/(script|xml/bind)/\\w+|jdk/(dynalink|jfr)/.*")) {
             return owner.startsWith("javax/script/")
                     ? Stream.concat(OF_FRAMEWORKS.stream(), Stream.of(LOADS_PLUGINS))
                             .toList()
                     : OF_FRAMEWORKS;
         }
         if (owner.startsWith("java/rmi/") || owner.startsWith("javax/rmi/")) {
-            return List.of(SERIALIZES, MANAGES_BEANS, MAKES_PROXIES);
+            return List.of(SERIALIZES, MANAGES_BEANS, MAKES_PROXIES, WALKS_TYPES);
         }
         return switch (owner.substring(owner.lastIndexOf('/') + 1) + '.' + name) {
             case "ObjectInputStream.<init>",
@@ -62,13 +67,14 @@ enum Ability {
                     "ObjectStreamClass.lookup",
                     "ObjectStreamClass.lookupAny",
                     "SealedObject.<init>",
-                    "SignedObject.<init>" -> List.of(SERIALIZES);
+                    "SignedObject.<init>" -> List.of(SERIALIZES, WALKS_TYPES);
+            case "StackTraceElement.getMethodName", "StackWalker$StackFrame.getMethodName" -> List.of(READS_FRAMES);
             case "MBeanServer.registerMBean",
                     "MBeanServer.createMBean",
                     "StandardMBean.<init>",
                     "StandardEmitterMBean.<init>",
                     "JMX.newMBeanProxy",
-                    "JMX.newMXBeanProxy" -> List.of(MANAGES_BEANS, READS_ANNOTATIONS, READS_GENERICS);
+                    "JMX.newMXBeanProxy" -> List.of(MANAGES_BEANS, READS_ANNOTATIONS, READS_GENERICS, WALKS_TYPES);
             case "MethodHandleProxies.asInterfaceInstance" -> List.of(MAKES_PROXIES);
             case "LambdaMetafactory.metafactory", "LambdaMetafactory.altMetafactory" -> List.of(MAKES_PROXIES);
             case "ClassLoader.defineClass",
@@ -97,16 +103,19 @@ enum Ability {
 
     private static List<Ability> ofReflection(String name) {
         if (name.startsWith("getAnnotated")) {
-            return List.of(READS_ANNOTATIONS, READS_GENERICS);
+            return List.of(READS_ANNOTATIONS, READS_GENERICS, WALKS_TYPES);
         }
         if (name.contains("Annotation") || name.equals("getDefaultValue")) {
             return List.of(READS_ANNOTATIONS);
         }
         if (name.contains("Generic") || name.equals("getTypeParameters") || name.equals("getParameterizedType")) {
-            return List.of(READS_GENERICS);
+            return List.of(READS_GENERICS, WALKS_TYPES);
         }
         return switch (name) {
-            case "getClasses", "getDeclaredClasses", "getNestMembers" -> List.of(LISTS_MEMBER_CLASSES);
+            case "getSuperclass", "getInterfaces", "getDeclaringClass", "getMethods", "getFields" ->
+                List.of(WALKS_TYPES);
+            case "getClasses", "getDeclaredClasses", "getNestMembers", "getNestHost", "isNestmateOf" ->
+                List.of(LISTS_MEMBER_CLASSES);
             case "getPermittedSubclasses", "isSealed" -> List.of(LISTS_PERMITTED_SUBCLASSES);
             case "newProxyInstance", "getProxyClass" -> List.of(MAKES_PROXIES);
             default -> List.of();

@@ -105,6 +105,7 @@ final class Conventions implements Opcodes {
                         || type.name.endsWith("MXBean")
                         || type.isSubtypeOf("java/rmi/Remote")
                         || type.annotations().stream().anyMatch(it -> it.desc.equals("Ljavax/management/MXBean;")))) {
+            facts.observe(type);
             manage(
                     type,
                     Reason.inferred("a managed or remote interface, as in", facts.whereItCan(Ability.MANAGES_BEANS)));

@@ -7,7 +7,9 @@ import dev.phin.shrink.program.ProgramClass;
 import dev.phin.shrink.program.ProgramMember;
 import dev.phin.shrink.program.Reason;
 import dev.phin.shrink.program.Reference;
+import dev.phin.shrink.trace.Resolution;
 import dev.phin.shrink.trace.Tracer;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /** What is known so far of the names that the program has at hand, and of what it does with classes. */
 final class Facts implements Tracer.Listener {
@@ -47,6 +50,23 @@ final class Facts implements Tracer.Listener {
 
     boolean namesClassFiles;
 
+    /** Is only as much inferred as ProGuard and R8 do? */
+    final boolean rulesOnly;
+
+    /** Do classes lose the attributes that reflection cannot get at? */
+    final boolean strips;
+
+    /** No member of these names is renamed. */
+    final Set<String> fixedNames = new HashSet<>();
+
+    /** The types that a proxy or a generated class may implement. */
+    final Set<ProgramClass> mayBeImplemented = new HashSet<>();
+
+    /** The types under which an object may get to code that knows it only as an {@code Object}, or be printed. */
+    private final Set<ProgramClass> escaped = new HashSet<>();
+
+    private final Set<ProgramClass> printed = new HashSet<>();
+
     private final Map<Ability, Reason> abilities = new EnumMap<>(Ability.class);
     private final Map<ProgramClass, Reason> exposures = new HashMap<>();
     private final Set<String> strings = new HashSet<>();
@@ -54,10 +74,12 @@ final class Facts implements Tracer.Listener {
     private final Set<String> calls = new HashSet<>();
     private int changes;
 
-    Facts(Program program) {
+    Facts(Program program, boolean rulesOnly, boolean strips) {
+        this.rulesOnly = rulesOnly;
+        this.strips = strips;
         this.program = program;
         finder = new NameFinder(program);
-        tracer = new Tracer(program, this);
+        tracer = new Tracer(program, this, !strips);
     }
 
     /** Grows with every new fact or mark. */
@@ -69,6 +91,9 @@ final class Facts implements Tracer.Listener {
                 + packages.size()
                 + mentioned.size()
                 + stems.size()
+                + escaped.size()
+                + printed.size()
+                + mayBeImplemented.size()
                 + sites.size();
     }
 
@@ -94,6 +119,67 @@ final class Facts implements Tracer.Listener {
             tracer.keep(type, reason);
             changes++;
         }
+    }
+
+    void observe(ProgramClass type) {
+        changes += type.isObserved || type.isLibrary ? 0 : 1;
+        type.isObserved = true;
+    }
+
+    void observe(ProgramMember member) {
+        changes += member.isObserved ? 0 : 1;
+        member.isObserved = true;
+    }
+
+    void observe(String name) {
+        ProgramClass type = program.find(name);
+        if (type != null) {
+            observe(type);
+        }
+    }
+
+    /** Reflection sees the type, and objects of it. */
+    void escape(String name) {
+        ProgramClass type = program.find(name);
+        if (type != null) {
+            observe(type);
+            escaped.add(type);
+        }
+    }
+
+    /** May an instance of exactly this class be asked for its class? */
+    boolean escapes(ProgramClass type) {
+        return type.isInstantiated && !Collections.disjoint(escaped, type.ancestors());
+    }
+
+    /** May an instance be printed by a {@code toString} that spells its class? */
+    boolean printsItsClass(ProgramClass type) {
+        return type.isInstantiated
+                && !type.is(Opcodes.ACC_ENUM)
+                && !Collections.disjoint(printed, type.ancestors())
+                && Resolution.resolve(type, "toString:()Ljava/lang/String;").stream()
+                        .anyMatch(it -> it.owner.isLibrary || it.owner.isInterface());
+    }
+
+    @Override
+    public void leak(Reference reference) {
+        ProgramClass type = program.find(reference.owner());
+        if (reference.kind() == Reference.Kind.MEMBER_NAME) {
+            fixedNames.add(reference.name());
+        } else if (type == null || rulesOnly) {
+            return;
+        } else if (reference.kind() == Reference.Kind.NAME) {
+            observe(type);
+        } else if (reference.kind() == Reference.Kind.PRINT) {
+            printed.add(type);
+        } else if (program.find(reference.name()) == null
+                && (reference.kind() == Reference.Kind.ESCAPE || mayExtend(type, reference.name()))) {
+            escaped.add(type);
+        }
+    }
+
+    private static boolean mayExtend(ProgramClass type, String library) {
+        return type.ancestors().stream().anyMatch(it -> it.name.equals(library) || it.versions.isEmpty());
     }
 
     void hand(String name, Reason reason) {
@@ -130,7 +216,9 @@ final class Facts implements Tracer.Listener {
         Reason reason = Reason.inferred("named by a string in", user);
         for (ProgramClass type : found.classes()) {
             named.putIfAbsent(type, reason);
-            tracer.keep(type, reason); // it may only be probed for
+            if (!rulesOnly) {
+                tracer.keep(type, reason); // it may only be probed for
+            }
         }
         words.addAll(isProse(text) ? Set.of() : found.words());
         found.packages().forEach(name -> packages.putIfAbsent(name, user));
@@ -141,7 +229,11 @@ final class Facts implements Tracer.Listener {
     public void words(String text) {
         if (compared.add(text)) {
             namesClassFiles |= text.endsWith(".class");
-            words.addAll(text.contains(" ") ? Set.of() : finder.find(text, true).words());
+            if (!text.contains(" ") && !rulesOnly) {
+                NameFinder.Found found = finder.find(text, true);
+                words.addAll(found.words());
+                found.classes().forEach(this::observe);
+            }
         }
     }
 
@@ -175,6 +267,11 @@ final class Facts implements Tracer.Listener {
     public void libraryCall(ProgramClass declarer, Reference call, ProgramMember caller) {
         if (Names.isGuard(caller.owner.name)) {
             return;
+        }
+        ProgramClass receiver = program.find(call.owner());
+        boolean isOfEnum = declarer.name.equals("java/lang/Enum") && call.name().matches("name|toString|compareTo");
+        if (receiver != null && !isOfEnum && !Names.isBlindToClass(call.name(), call.descriptor())) {
+            (call.name().equals("toString") ? printed : escaped).add(receiver);
         }
         Lookup lookup = Lookup.of(declarer.name, call.name(), call.descriptor());
         if (lookup != null) {

@@ -6,6 +6,7 @@ import dev.phin.shrink.program.Parallel;
 import dev.phin.shrink.program.Program;
 import dev.phin.shrink.program.ProgramClass;
 import dev.phin.shrink.program.ProgramMember;
+import dev.phin.shrink.program.Readers;
 import dev.phin.shrink.program.Reason;
 import dev.phin.shrink.trace.Tracer;
 import java.io.IOException;
@@ -23,11 +24,21 @@ public final class Inference {
     private final Facts facts;
     private final Shapes shapes;
     private final Lookups lookups;
+    private boolean hasFramework;
     private final Conventions conventions;
     private final Resources resources;
+    private final Observations observations;
 
-    public Inference(Program program, ClassIndex index, Parallel parallel) throws IOException {
-        facts = new Facts(program);
+    /**
+     * Starts with nothing kept.
+     *
+     * @param rulesOnly whether to infer no more than ProGuard and R8 do
+     * @param strips whether classes will lose the attributes that reflection cannot get at
+     */
+    public Inference(Program program, ClassIndex index, Parallel parallel, boolean rulesOnly, boolean strips)
+            throws IOException {
+        facts = new Facts(program, rulesOnly, strips);
+        observations = new Observations(facts);
         shapes = new Shapes(facts);
         lookups = new Lookups(facts, shapes, index);
         conventions = new Conventions(facts);
@@ -50,6 +61,7 @@ public final class Inference {
     /** Code outside the input runs the program, and may do whatever frameworks do. */
     public void assumeFramework() {
         Ability.OF_FRAMEWORKS.forEach(ability -> facts.grant(ability, null));
+        hasFramework = true;
     }
 
     /** The places where a name can come from outside. */
@@ -62,8 +74,15 @@ public final class Inference {
         return facts.whereItCan(Ability.LOADS_PLUGINS);
     }
 
-    public boolean readsKotlinMetadata() {
-        return facts.readsKotlinMetadata();
+    /** Call it after {@link #run}. */
+    public Readers readers() {
+        return new Readers(
+                facts.can(Ability.READS_ANNOTATIONS),
+                facts.can(Ability.READS_GENERICS),
+                facts.readsKotlinMetadata(),
+                facts.namesClassFiles || hasFramework,
+                facts.can(Ability.LISTS_MEMBER_CLASSES),
+                facts.can(Ability.SERIALIZES));
     }
 
     /** Runs to a fixed point. The caller's rules are applied in each round, since they may depend on what stays. */
@@ -82,6 +101,7 @@ public final class Inference {
             }
             lookups.apply();
         }
+        observations.fixNames();
     }
 
     private long progress() {
@@ -90,9 +110,12 @@ public final class Inference {
     }
 
     private void applyTo(ProgramClass type) {
+        observations.apply(type);
         shapes.apply(type, lookups);
-        conventions.apply(type);
-        resources.apply(type);
+        if (!facts.rulesOnly) {
+            conventions.apply(type);
+            resources.apply(type);
+        }
         if (type.isOwn && facts.can(Ability.LOADS_PLUGINS)) {
             keepInterfaceOf(type);
         }
@@ -117,6 +140,9 @@ public final class Inference {
 
     private void applyToProgram() throws IOException {
         resources.apply(lookups);
+        if (facts.rulesOnly) {
+            return;
+        }
         conventions.apply(lookups);
         if (!facts.can(Ability.LOADS_CLASSES)) {
             return;

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -81,6 +82,10 @@ final class Lookups {
         Lookup lookup = site.lookup();
         Reason reason = Reason.inferred("looked up with " + site.method() + " in", site.caller());
         Set<Glob> types = operand(call, lookup.type());
+        if (facts.rulesOnly) {
+            applyToConstants(lookup, types, operand(call, lookup.name()), reason);
+            return;
+        }
         boolean isVague = types.stream().anyMatch(Glob::isVague);
         List<ProgramClass> known = types.stream()
                 .filter(type -> !type.isVague())
@@ -115,6 +120,29 @@ final class Lookups {
                 known.forEach(type -> keepMembers(type, lookup, names, reason));
                 if (isVague) {
                     findInAny(site, names, reason);
+                }
+            }
+        }
+    }
+
+    /** What ProGuard and R8 find without a rule. */
+    private void applyToConstants(Lookup lookup, Set<Glob> types, Set<Glob> names, Reason reason) {
+        Set<Glob> exact = names.stream().filter(Glob::isExact).collect(Collectors.toSet());
+        for (Glob name : types.stream().filter(Glob::isExact).toList()) {
+            if (lookup.kind() == Lookup.Kind.SERVICE) {
+                services.putIfAbsent(name.text(), reason);
+            }
+            for (ProgramClass type : match(name)) {
+                switch (lookup.kind()) {
+                    case CLASS -> {
+                        type.keepsName = true;
+                        facts.load(type, reason);
+                        Stream.ofNullable(type.members.get("<init>:()V"))
+                                .forEach(it -> facts.tracer.reflect(it, reason));
+                    }
+                    case CONSTRUCTOR -> keepMembers(type, lookup, names, reason);
+                    case METHOD, FIELD -> keepMembers(type, lookup, exact, reason);
+                    case SERVICE, SERIALIZED -> {}
                 }
             }
         }
@@ -191,9 +219,10 @@ final class Lookups {
                     default -> !member.isMethod();
                 };
                 if (isOfKind
-                        && !member.isReflected
+                        && !(member.isReflected && member.keepsName)
                         && (!lookup.onlyPublic() || member.is(Opcodes.ACC_PUBLIC))
                         && names.stream().anyMatch(name -> name.matches(member.name))) {
+                    member.keepsName = true;
                     facts.tracer.reflect(member, reason);
                     shapes.handTypesOf(member);
                 }

@@ -82,6 +82,9 @@ final class Resources {
                     || (type == null
                             ? isLibraryService(service)
                             : type.isPinned || (type.isKept() && facts.can(Ability.LOADS_SERVICES)));
+            if (type != null) {
+                type.keepsName = true;
+            }
             for (ProgramClass provider : isLoaded ? listed : List.<ProgramClass>of()) {
                 provide(
                         provider,
@@ -90,6 +93,9 @@ final class Resources {
                                 reason == null ? type : reason.from()));
             }
         });
+        if (facts.rulesOnly) {
+            return;
+        }
         if (!hasReadSettings && (facts.can(Ability.LOADS_CLASSES) || facts.can(Ability.LISTS_METHODS))) {
             hasReadSettings = true;
             scan(false, (entry, found) -> {
@@ -119,12 +125,14 @@ final class Resources {
     }
 
     void provide(ProgramClass provider, Reason reason) {
+        provider.keepsName = true;
         facts.tracer.initialize(provider, reason);
         if (facts.can(Ability.LOADS_SERVICES)) {
             facts.expose(provider, ProgramClass.Exposure.HANDED, reason);
         }
         for (ProgramMember member : provider.members.values()) {
             if (member.descriptor.startsWith("()") && (member.isConstructor() || member.name.equals("provider"))) {
+                member.keepsName = true;
                 facts.tracer.reflect(member, reason);
             }
         }
@@ -148,6 +156,7 @@ final class Resources {
     private void keepForNativeCode(ProgramClass type) {
         Reason reason =
                 Reason.inferred("named in a native library, loaded by", facts.whereItCan(Ability.LOADS_NATIVE_CODE));
+        facts.observe(type);
         facts.tracer.instantiate(type, reason);
         for (ProgramClass holder : type.ancestors()) {
             for (ProgramMember member : holder.members.values()) {

@@ -51,9 +51,17 @@ final class Shapes implements Opcodes {
                 ? facts.can(Ability.MAKES_PROXIES) || facts.can(Ability.DEFINES_CLASSES)
                 : facts.can(Ability.DEFINES_CLASSES) && !type.is(ACC_FINAL);
         if (isExposed && isImplemented) {
+            facts.mayBeImplemented.addAll(type.ancestors());
             tracer.instantiate(type, reason);
         }
-        if (isExposed || type.isInstantiated) {
+        if (facts.rulesOnly) {
+            describeAll(type);
+            return;
+        }
+        if (isExposed
+                || type.isWhole
+                || facts.escapes(type)
+                || (type.isInstantiated && type.isSubtypeOf("java/lang/Throwable"))) {
             for (ProgramClass holder : type.ancestors()) {
                 for (ProgramMember member : holder.isLibrary ? List.<ProgramMember>of() : holder.members.values()) {
                     if (!handed.contains(member) && (holder.equals(type) || !member.isConstructor())) {
@@ -69,11 +77,20 @@ final class Shapes implements Opcodes {
             if (lookedUp != null) {
                 tracer.reflect(member, lookedUp);
             }
-            if (member.isKept()) {
+        }
+        describeAll(type);
+    }
+
+    /** Keeps what the attributes name, where reflection can get at them. */
+    private void describeAll(ProgramClass type) {
+        for (ProgramMember member : type.members.values()) {
+            if (member.isKept() && (member.isObserved || type.isOwn || (!facts.strips && type.isObserved))) {
                 describe(member);
             }
         }
-        describe(type);
+        if (type.isObserved) {
+            describe(type);
+        }
     }
 
     private @Nullable Item firstListing() {
@@ -190,7 +207,7 @@ final class Shapes implements Opcodes {
 
     private void describe(ProgramMember member) {
         if (member.signature != null && facts.can(Ability.READS_GENERICS) && described.add(member)) {
-            member.types(true).forEach(name -> tracer.keep(name, Reason.usedBy(member)));
+            member.types(true).forEach(name -> show(name, Reason.usedBy(member)));
         }
         if (!member.annotations.isEmpty() && facts.can(Ability.READS_ANNOTATIONS) && annotated.add(member)) {
             member.annotations.forEach(annotation -> keepValue(annotation, member));
@@ -199,7 +216,8 @@ final class Shapes implements Opcodes {
         if (member.isReflected && member.isOverridable() && facts.can(Ability.LISTS_METHODS)) {
             for (ProgramClass ancestor : member.owner.ancestors()) {
                 ProgramMember overridden = ancestor.members.get(member.key);
-                if (overridden != null && !overridden.isKept()) {
+                if (overridden != null && !overridden.isObserved && !ancestor.isLibrary && !facts.rulesOnly) {
+                    facts.observe(overridden);
                     tracer.declare(overridden, Reason.usedBy(member));
                 }
             }
@@ -212,15 +230,14 @@ final class Shapes implements Opcodes {
         boolean readsAnnotations = facts.can(Ability.READS_ANNOTATIONS) && annotated.add(type);
         for (ClassNode version : type.versions) {
             if (version.signature != null && facts.can(Ability.READS_GENERICS)) {
-                // An anonymous subclass is how code hands a generic type to a binder.
-                boolean isToken = isExposed || (version.outerClass != null && type.members.size() <= 2);
+                boolean isToken = isExposed || type.isTypeToken();
                 for (String name : isToken || described.add(type)
                         ? Names.classesIn(version.signature, false)
                         : List.<String>of()) {
                     if (isToken && !name.equals(version.superName) && !version.interfaces.contains(name)) {
                         facts.hand(name, reason);
                     } else {
-                        tracer.keep(name, reason);
+                        show(name, reason);
                     }
                 }
             }
@@ -238,7 +255,7 @@ final class Shapes implements Opcodes {
                     if (isExposed) {
                         facts.hand(name, reason);
                     } else {
-                        tracer.keep(name, reason);
+                        show(name, reason);
                     }
                 }
             }
@@ -249,6 +266,13 @@ final class Shapes implements Opcodes {
                     facts.hand(inner.name, reason);
                 }
             }
+        }
+    }
+
+    private void show(String name, Reason reason) {
+        tracer.keep(name, reason);
+        if (!facts.rulesOnly) {
+            facts.observe(name);
         }
     }
 
@@ -266,7 +290,7 @@ final class Shapes implements Opcodes {
                 tracer.keep(Type.getType(metadata.desc).getInternalName(), Reason.usedBy(holder));
             case List<?> values -> values.forEach(each -> keepValue(each, holder));
             case Type type -> Names.classesIn(type.getDescriptor(), true).forEach(name -> facts.hand(name, reason));
-            case String[] constant -> tracer.keep(Type.getType(constant[0]).getInternalName(), reason);
+            case String[] constant -> show(Type.getType(constant[0]).getInternalName(), reason);
             case String text -> facts.string(text, holder);
             case null, default -> {}
         }

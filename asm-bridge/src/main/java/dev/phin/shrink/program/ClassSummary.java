@@ -53,7 +53,7 @@ public final class ClassSummary {
     private static ProgramClass read(byte[] bytes) {
         ClassReader reader = new ClassReader(bytes);
         ProgramClass type = new ProgramClass(reader.getClassName(), false);
-        reader.accept(new Reader(type), ClassReader.SKIP_DEBUG);
+        reader.accept(new Reader(type), ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
         type.mentions.addAll(mentionsOf(reader));
         for (MethodSizes.Method code : MethodSizes.read(bytes).methods()) {
             Objects.requireNonNull(type.members.get(ProgramMember.key(code.name(), code.descriptor()))).codeSize =
@@ -150,8 +150,9 @@ public final class ClassSummary {
                 int flags, String member, String descriptor, @Nullable String generic, String @Nullable [] thrown) {
             ProgramMember method = declare(flags, member, descriptor, generic);
             method.exceptions = thrown == null ? List.of() : List.of(thrown);
-            CodeSummary code = new CodeSummary(shared);
-            return new MethodVisitor(api, code) {
+            CodeSummary code = new CodeSummary(name, shared);
+            boolean hasFrames = (version & 0xffff) > Opcodes.V1_6 && !type.isLibrary;
+            return new MethodVisitor(api, hasFrames ? new Escapes(method, code) : code) {
                 @Override
                 public @Nullable AnnotationVisitor visitAnnotation(String annotation, boolean visible) {
                     return annotate(method, annotation, visible);
@@ -176,6 +177,10 @@ public final class ClassSummary {
 
                 @Override
                 public void visitEnd() {
+                    super.visitEnd();
+                    if (!hasFrames && !type.isLibrary) {
+                        Escapes.assumeAll(method, code);
+                    }
                     method.references = List.copyOf(code.references);
                 }
             };

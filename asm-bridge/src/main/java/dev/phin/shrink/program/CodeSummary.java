@@ -15,23 +15,23 @@ import org.objectweb.asm.Type;
 /** Collects what the code of one method uses. */
 final class CodeSummary extends MethodVisitor implements Opcodes {
     /** These tell nothing about a class's members, and do not let its name or its object go anywhere. */
-    private static final Set<String> HARMLESS = Set.of(
-            "desiredAssertionStatus",
-            "getClassLoader",
+    private static final Set<String> HARMLESS =
+            Set.of("desiredAssertionStatus", "getClassLoader", "isAssignableFrom", "isInstance", "cast");
+
+    /** These tell only its name or its place. */
+    private static final Set<String> NAMING = Set.of(
             "getModule",
             "getPackage",
             "getPackageName",
             "getProtectionDomain",
             "getResource",
             "getResourceAsStream",
-            "getSimpleName",
-            "isAssignableFrom",
-            "isInstance",
-            "cast");
+            "getSimpleName");
 
     private static final Set<String> COMPARISONS =
             Set.of("equals", "equalsIgnoreCase", "startsWith", "endsWith", "contains", "indexOf");
 
+    final String owner;
     final Set<Reference> references = new LinkedHashSet<>();
 
     /** One object for equal references of a class. */
@@ -45,12 +45,13 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
     /** The same for a string. */
     private @Nullable String text;
 
-    CodeSummary(Map<Reference, Reference> shared) {
+    CodeSummary(String owner, Map<Reference, Reference> shared) {
         super(ASM9);
+        this.owner = owner;
         this.shared = shared;
     }
 
-    private void add(Reference.Kind kind, String owner, String name, String descriptor) {
+    void add(Reference.Kind kind, String owner, String name, String descriptor) {
         Reference reference = new Reference(kind, owner, name, descriptor);
         Reference known = shared.putIfAbsent(reference, reference);
         references.add(known == null ? reference : known);
@@ -149,7 +150,15 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
         if (!(isOfClass && isLiteralOnTop && name.equals("getName"))) {
             boolean takesOne = descriptor.indexOf(';') == descriptor.indexOf(')') - 1;
             boolean namesLogger = isLiteralOnTop && (name.equals("getLogger") || name.equals("getLog"));
-            settleLiteral(!(namesLogger || (isOfClass && HARMLESS.contains(name) && (isLiteralOnTop || takesOne))));
+            boolean isReceiver = isOfClass && (isLiteralOnTop || takesOne);
+            boolean isNamed = namesLogger || (isReceiver && NAMING.contains(name));
+            if (isNamed && literal != null) {
+                addClass(Reference.Kind.NAME, literal);
+            }
+            settleLiteral(!isNamed && !(isReceiver && HARMLESS.contains(name)));
+        }
+        if (owner.equals("java/lang/invoke/MethodHandles") && name.equals("lookup")) {
+            addClass(Reference.Kind.NAME, this.owner);
         }
         if (owner.startsWith("[")) {
             addClass(Reference.Kind.TYPE, owner);
@@ -176,6 +185,14 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
         }
         if (!isOfJdk) {
             addConstant(name, Reference.Kind.LITERAL);
+        }
+        if (bootstrap.getName().equals("altMetafactory") && arguments[1] instanceof Handle body) {
+            // One name stands for several methods, and a serial form may spell both names.
+            add(Reference.Kind.MEMBER_NAME, "", name, "");
+            add(Reference.Kind.MEMBER_NAME, "", body.getName(), "");
+        }
+        if (isOfJdk && name.equals("toString") && !isLambda) {
+            addClass(Reference.Kind.NAME, owner); // a record prints it
         }
         for (Object argument : arguments) {
             addConstant(
@@ -226,6 +243,7 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
 
     /** These bootstrap methods look a field up by the constant's name. */
     private void addFieldOf(ConstantDynamic dynamic) {
+        add(Reference.Kind.MEMBER_NAME, "", dynamic.getName(), "");
         int count = dynamic.getBootstrapMethodArgumentCount();
         Object owner = count == 0 ? Type.getType(dynamic.getDescriptor()) : dynamic.getBootstrapMethodArgument(0);
         Object type = count < 2 ? Type.getType(dynamic.getDescriptor()) : dynamic.getBootstrapMethodArgument(1);

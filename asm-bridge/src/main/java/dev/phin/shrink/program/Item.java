@@ -7,6 +7,11 @@ public abstract sealed class Item permits ProgramClass, ProgramMember {
     /** The first reason that was found, which is nearly the shortest. */
     public @Nullable Reason reason;
 
+    /** May reflection get hold of it? Then its attributes and its modifiers matter. */
+    public boolean isObserved;
+
+    public boolean keepsName;
+
     public final boolean isKept() {
         return reason != null;
     }

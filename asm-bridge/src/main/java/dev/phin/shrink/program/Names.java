@@ -1,5 +1,6 @@
 package dev.phin.shrink.program;
 
+import dev.phin.archive.Entry;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -20,9 +21,28 @@ public final class Names {
         return className.endsWith(GUARD);
     }
 
+    /** Is it one of the methods that each object has and that tell nothing of its class? */
+    public static boolean isBlindToClass(String method, String descriptor) {
+        return switch (method) {
+            case "equals" -> descriptor.equals("(Ljava/lang/Object;)Z");
+            case "hashCode", "ordinal" -> descriptor.equals("()I");
+            case "notify", "notifyAll" -> descriptor.equals("()V");
+            case "wait" -> descriptor.matches("\\((J|JI)?\\)V");
+            default -> false;
+        };
+    }
+
     /** The internal name of a class's package; empty for the unnamed one. */
     public static String packageOf(String className) {
         return className.substring(0, Math.max(0, className.lastIndexOf('/')));
+    }
+
+    /** The folder that the path of a class's package starts in. */
+    public static String rootOf(Entry classFile) {
+        String path = classFile.name();
+        String end = classFile.className() + ".class";
+        // An input folder may lie below the root of its classes.
+        return path.endsWith(end) ? path.substring(0, path.length() - end.length()) : "";
     }
 
     /** The class in an internal name or an array's descriptor; null for an array of primitives. */

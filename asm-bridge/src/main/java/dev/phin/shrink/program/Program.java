@@ -64,6 +64,15 @@ public final class Program {
         return classes.get(name);
     }
 
+    public boolean isRemoved(String name) {
+        ProgramClass type = classes.get(name);
+        return type != null && !type.isKept();
+    }
+
+    public boolean isProvided(String name) {
+        return !provided.find(name).isEmpty();
+    }
+
     /** The class of that name, wherever it is. One that is missing is open, and has no members. */
     public ProgramClass resolve(String name) {
         ProgramClass type = classes.get(name);

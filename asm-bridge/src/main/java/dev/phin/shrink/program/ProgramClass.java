@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InnerClassNode;
 
 /** A class of the program or of a library around it. All versions of one name are one class. */
 public final class ProgramClass extends Item {
@@ -62,6 +63,11 @@ public final class ProgramClass extends Item {
         this.isLibrary = isLibrary;
     }
 
+    /** It must declare one. */
+    public ProgramMember member(String memberName, String descriptor) {
+        return Objects.requireNonNull(members.get(ProgramMember.key(memberName, descriptor)));
+    }
+
     public boolean is(int flags) {
         return !versions.isEmpty() && (versions.getFirst().access & flags) != 0;
     }
@@ -80,6 +86,27 @@ public final class ProgramClass extends Item {
 
     public String packageName() {
         return Names.packageOf(name);
+    }
+
+    /** The class that it is a member of, or that has it in a method. */
+    public List<String> outerNames() {
+        List<String> names = new ArrayList<>(0);
+        for (ClassNode version : versions) {
+            if (version.outerClass != null) {
+                names.add(version.outerClass);
+            }
+            for (InnerClassNode inner : version.innerClasses) {
+                if (inner.outerName != null && inner.name.equals(name)) {
+                    names.add(inner.outerName);
+                }
+            }
+        }
+        return names;
+    }
+
+    /** An empty anonymous subclass is how code hands a generic type to a binder. */
+    public boolean isTypeToken() {
+        return members.size() <= 2 && versions.getFirst().outerClass != null && versions.getFirst().signature != null;
     }
 
     public List<AnnotationNode> annotations() {

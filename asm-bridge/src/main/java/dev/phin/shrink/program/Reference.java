@@ -7,6 +7,16 @@ public record Reference(Kind kind, String owner, String name, String descriptor)
         TYPE,
         /** Its {@code Class} object may get anywhere. */
         LITERAL,
+        /** Its {@code Class} object is only asked for its name or its place. */
+        NAME,
+        /** An object of the owner's type is passed as the named type. */
+        ESCAPE,
+        /** The same, if the owner is a subtype of that. */
+        MERGE,
+        /** An object of the owner's type is turned into text. */
+        PRINT,
+        /** The name is one by which a bootstrap method finds members. */
+        MEMBER_NAME,
         NEW,
         /** A lambda implements the interface. */
         LAMBDA,
@@ -20,7 +30,15 @@ public record Reference(Kind kind, String owner, String name, String descriptor)
         DIRECT_CALL,
         VIRTUAL_CALL,
         /** Comes after the use that a method handle stands for, whose callers nobody can see. */
-        HANDLE
+        HANDLE;
+
+        /** Does the JVM resolve the owner, and check that the code may use it? */
+        public boolean isUse() {
+            return switch (this) {
+                case TYPE, LITERAL, NEW, LAMBDA, READ, WRITE, DIRECT_CALL, VIRTUAL_CALL, HANDLE -> true;
+                case NAME, ESCAPE, MERGE, PRINT, MEMBER_NAME, STRING, WORDS -> false;
+            };
+        }
     }
 
     public String key() {

@@ -26,7 +26,13 @@ public final class KeepRule {
         CLASSES_WITH_MEMBERS
     }
 
+    /** What the rule's name and modifiers leave of its protection. */
+    record Effect(boolean keepsCode, boolean keepsNames, boolean coversDescriptors) {
+        static final Effect FULL = new Effect(true, true, false);
+    }
+
     private final String location;
+    private final Effect effect;
     private final Kind kind;
     private final ClassSpec spec;
     private final @Nullable ClassSpec condition;
@@ -37,7 +43,8 @@ public final class KeepRule {
 
     private boolean hasMatched;
 
-    KeepRule(String location, Kind kind, ClassSpec spec, @Nullable ClassSpec condition) {
+    KeepRule(String location, Kind kind, Effect effect, ClassSpec spec, @Nullable ClassSpec condition) {
+        this.effect = effect;
         this.location = location;
         this.kind = kind;
         this.spec = spec;
@@ -51,7 +58,12 @@ public final class KeepRule {
 
     /** Has it named any class so far? One with a condition that never held is not blamed. */
     public boolean hasMatched() {
-        return hasMatched || condition != null;
+        return hasMatched || condition != null || !effect.keepsCode;
+    }
+
+    /** If not, it matters only to renaming and to whole-program passes. */
+    public boolean keepsCode() {
+        return effect.keepsCode;
     }
 
     /** May be called again as more stays. */
@@ -68,10 +80,26 @@ public final class KeepRule {
         }
         waiting.entrySet().removeIf(entry -> {
             if (entry.getKey().isKept()) {
-                entry.getValue().forEach(member -> tracer.reflect(member, reason()));
+                entry.getValue().forEach(member -> protect(member, program, tracer));
             }
             return entry.getKey().isKept();
         });
+    }
+
+    private void protect(ProgramMember member, Program program, Tracer tracer) {
+        member.isObserved = member.hasHiddenUsers = true;
+        member.keepsName |= effect.keepsNames;
+        if (effect.keepsCode) {
+            tracer.reflect(member, reason());
+        }
+        for (String name : effect.coversDescriptors ? member.types(false) : List.<String>of()) {
+            protect(program.resolve(name));
+        }
+    }
+
+    private void protect(ProgramClass type) {
+        type.isObserved = true;
+        type.keepsName |= effect.keepsNames;
     }
 
     private static void satisfy(
@@ -108,6 +136,9 @@ public final class KeepRule {
             List<ProgramMember> members = waiting.computeIfAbsent(type, _ -> new ArrayList<>());
             found.forEach(members::addAll);
             if (kind != Kind.MEMBERS) {
+                protect(type);
+            }
+            if (kind != Kind.MEMBERS && effect.keepsCode) {
                 // As in ProGuard, a class that is kept may be made with its default constructor.
                 tracer.instantiate(type, reason());
                 Stream.ofNullable(type.members.get("<init>:()V")).forEach(members::add);

@@ -96,6 +96,7 @@ final class NativeImage {
                 .add(new KeepRule(
                         location,
                         KeepRule.Kind.CLASS_AND_MEMBERS,
+                        KeepRule.Effect.FULL,
                         spec(name, members),
                         trigger == null ? null : spec(trigger.toString(), List.of())));
     }

@@ -4,11 +4,13 @@ import dev.phin.archive.ArchiveException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
@@ -85,6 +87,15 @@ final class RuleParser implements Opcodes {
                 keep(place, take(), condition);
             } else if (KEEP.matcher(option).matches()) {
                 keep(place, option, null);
+            } else if (Directives.NAMES.contains(option)) {
+                int first = next;
+                skipArguments();
+                rules.directives()
+                        .add(
+                                option,
+                                tokens.subList(first, next).stream()
+                                        .map(Token::text)
+                                        .collect(Collectors.joining()));
             } else if (option.startsWith("-") && !option.matches("-keep(class|member).*")) {
                 rules.unapplied().add(place + ": " + option);
                 skipArguments();
@@ -119,23 +130,23 @@ final class RuleParser implements Opcodes {
     }
 
     private void keep(String place, String option, @Nullable ClassSpec condition) throws IOException {
-        boolean onlyNames = option.endsWith("names");
+        Set<String> modifiers = new HashSet<>();
         while (accept(",")) {
             String modifier = take();
             if (!modifier.matches("allow\\w+|include(descriptorclasses|code)")) {
                 next--;
                 throw error("expected a modifier such as allowshrinking");
             }
-            onlyNames |= modifier.equals("allowshrinking");
+            modifiers.add(modifier);
         }
-        ClassSpec spec = classSpec();
-        // Nothing is renamed, so a rule that allows shrinking holds already.
-        if (!onlyNames) {
-            KeepRule.Kind kind = option.contains("with")
-                    ? KeepRule.Kind.CLASSES_WITH_MEMBERS
-                    : option.contains("member") ? KeepRule.Kind.MEMBERS : KeepRule.Kind.CLASS_AND_MEMBERS;
-            rules.keeps().add(new KeepRule(place, kind, spec, condition));
-        }
+        KeepRule.Kind kind = option.contains("with")
+                ? KeepRule.Kind.CLASSES_WITH_MEMBERS
+                : option.contains("member") ? KeepRule.Kind.MEMBERS : KeepRule.Kind.CLASS_AND_MEMBERS;
+        KeepRule.Effect effect = new KeepRule.Effect(
+                !option.endsWith("names") && !modifiers.contains("allowshrinking"),
+                !modifiers.contains("allowobfuscation"),
+                modifiers.contains("includedescriptorclasses"));
+        rules.keeps().add(new KeepRule(place, kind, effect, classSpec(), condition));
     }
 
     private ClassSpec classSpec() throws IOException {

@@ -14,10 +14,10 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.input.XmlStreamReader;
 import org.jspecify.annotations.Nullable;
 
-/** The keep rules of one file, and the other options that it gives, which Phin does not apply. */
-public record Rules(List<KeepRule> keeps, List<String> unapplied) {
+/** What one file says: its keep rules, its other options that Phin applies, and those that it does not. */
+public record Rules(List<KeepRule> keeps, Directives directives, List<String> unapplied) {
     public Rules() {
-        this(new ArrayList<>(), new ArrayList<>());
+        this(new ArrayList<>(), new Directives(), new ArrayList<>());
     }
 
     /** Reads a file in ProGuard's syntax, with all that it includes. */
@@ -51,7 +51,8 @@ public record Rules(List<KeepRule> keeps, List<String> unapplied) {
                 .toList();
     }
 
-    static String text(Path file) throws IOException {
+    /** Reads a file as people save it. */
+    public static String text(Path file) throws IOException {
         try {
             return decode(Files.readAllBytes(file));
         } catch (IOException e) {

@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Queue;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.InnerClassNode;
 
 /** Marks what stays. Each mark only grows, so rules may be applied in any order and again. */
 public final class Tracer implements Opcodes {
@@ -29,6 +28,9 @@ public final class Tracer implements Opcodes {
         void words(String text);
 
         void literal(ProgramClass type, Item user);
+
+        /** One of the kinds that only tell what reflection may see. */
+        void leak(Reference reference);
 
         /** Code names the class, in any way. */
         void mention(ProgramClass type);
@@ -48,7 +50,11 @@ public final class Tracer implements Opcodes {
     private final Map<ProgramClass, List<ProgramClass>> instances = new HashMap<>();
     private int marks;
 
-    public Tracer(Program program, Listener listener) {
+    /** Do even the classes that reflection cannot see go on saying where they are nested? */
+    private final boolean keepsAllNesting;
+
+    public Tracer(Program program, Listener listener, boolean keepsAllNesting) {
+        this.keepsAllNesting = keepsAllNesting;
         this.program = program;
         this.listener = listener;
     }
@@ -212,6 +218,11 @@ public final class Tracer implements Opcodes {
             return;
         }
         type.isWhole = true;
+        useAll(type, reason);
+    }
+
+    /** None of its code goes. */
+    public void useAll(ProgramClass type, Reason reason) {
         instantiate(type, reason);
         Reason whole = new Reason("a member of", type, false);
         for (ProgramMember member : type.members.values()) {
@@ -267,24 +278,24 @@ public final class Tracer implements Opcodes {
     private void scan(ProgramMember method) {
         Reason reason = Reason.usedBy(method);
         for (Reference reference : method.references) {
-            if (reference.kind() == Reference.Kind.STRING) {
-                listener.string(reference.name(), method);
-                continue;
-            }
-            if (reference.kind() == Reference.Kind.WORDS) {
-                listener.words(reference.name());
-                continue;
-            }
-            ProgramClass owner = program.resolve(reference.owner());
-            keep(owner, reason);
-            listener.mention(owner);
             switch (reference.kind()) {
-                case LITERAL -> listener.literal(owner, method);
-                case NEW, LAMBDA -> instantiate(owner, reason);
-                case READ, WRITE, DIRECT_CALL, VIRTUAL_CALL, HANDLE -> link(owner, reference, method, reason);
-                case TYPE, STRING, WORDS -> {}
+                case STRING -> listener.string(reference.name(), method);
+                case WORDS -> listener.words(reference.name());
+                case NAME, ESCAPE, MERGE, PRINT, MEMBER_NAME -> listener.leak(reference);
+                case TYPE -> mention(reference, reason);
+                case LITERAL -> listener.literal(mention(reference, reason), method);
+                case NEW, LAMBDA -> instantiate(mention(reference, reason), reason);
+                case READ, WRITE, DIRECT_CALL, VIRTUAL_CALL, HANDLE ->
+                    link(mention(reference, reason), reference, method, reason);
             }
         }
+    }
+
+    private ProgramClass mention(Reference reference, Reason reason) {
+        ProgramClass owner = program.resolve(reference.owner());
+        keep(owner, reason);
+        listener.mention(owner);
+        return owner;
     }
 
     private void link(ProgramClass owner, Reference reference, ProgramMember user, Reason reason) {
@@ -358,21 +369,9 @@ public final class Tracer implements Opcodes {
             if (version.nestHostClass != null) {
                 keep(version.nestHostClass, reason);
             }
-            for (InnerClassNode inner : version.innerClasses) {
-                if (inner.name.equals(type.name) && inner.outerName != null) {
-                    keep(inner.outerName, reason);
-                }
-            }
-            ProgramClass enclosing = version.outerClass == null ? null : program.find(version.outerClass);
-            if (enclosing != null) {
-                keep(enclosing, reason);
-                ProgramMember method = version.outerMethod == null
-                        ? null
-                        : enclosing.members.get(ProgramMember.key(version.outerMethod, version.outerMethodDesc));
-                if (method != null) {
-                    declare(method, reason);
-                }
-            }
+        }
+        if (keepsAllNesting) {
+            keepNesting(type);
         }
         for (ProgramMember member :
                 type.is(ACC_ENUM | ACC_RECORD | ACC_ANNOTATION) ? type.members.values() : List.<ProgramMember>of()) {
@@ -381,6 +380,22 @@ public final class Tracer implements Opcodes {
             } else if (!member.is(ACC_STATIC)
                     && (type.is(ACC_ANNOTATION) || (type.isRecord() && (!member.isMethod() || isAccessor(member))))) {
                 declare(member, reason);
+            }
+        }
+    }
+
+    /** Keeps the class and the method around a class. */
+    public void keepNesting(ProgramClass type) {
+        Reason reason = Reason.usedBy(type);
+        type.outerNames().forEach(name -> keep(name, reason));
+        for (ClassNode version : type.versions) {
+            ProgramClass enclosing = version.outerMethod == null ? null : program.find(version.outerClass);
+            ProgramMember method = enclosing == null
+                    ? null
+                    : enclosing.members.get(ProgramMember.key(version.outerMethod, version.outerMethodDesc));
+            if (method != null) {
+                method.hasHiddenUsers = true;
+                declare(method, reason);
             }
         }
     }

@@ -1,6 +1,7 @@
-package dev.phin.shrink;
+package dev.phin.shrink.edit;
 
 import dev.phin.archive.Container;
+import dev.phin.archive.Entry;
 import dev.phin.shrink.infer.Lookup;
 import dev.phin.shrink.program.Names;
 import dev.phin.shrink.program.Program;
@@ -18,15 +19,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.Remapper;
 import org.objectweb.asm.commons.SimpleRemapper;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
@@ -39,7 +41,7 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** Puts a call of {@link Guard} ahead of each lookup whose name can come from outside. */
-final class Guards implements Opcodes {
+public final class Guards implements Opcodes {
     private static final int ONLY_PUBLIC = 1;
     private static final int INHERITED = 2;
     private static final int FIELD = 4;
@@ -50,9 +52,10 @@ final class Guards implements Opcodes {
     private final Map<Container, String> names = new HashMap<>();
 
     private final Map<Container, Integer> versions = new HashMap<>();
+    private final Map<Container, String> roots = new HashMap<>();
     private boolean checksMembers;
 
-    Guards(Collection<Lookup.Site> open) {
+    public Guards(Collection<Lookup.Site> open) {
         for (Lookup.Site site : open) {
             ProgramClass owner = site.caller().owner;
             if (canGuard(site)
@@ -61,6 +64,8 @@ final class Guards implements Opcodes {
                 sites.computeIfAbsent(site.caller(), _ -> new ArrayList<>()).add(site);
                 Container home = owner.entries.getFirst().container();
                 names.putIfAbsent(home, owner.name.substring(0, owner.name.lastIndexOf('/') + 1) + Names.GUARD);
+                roots.putIfAbsent(
+                        home, Names.rootOf(owner.entries.getFirst()).replaceFirst("META-INF/versions/\\d+/$", ""));
                 versions.merge(home, Math.max(V1_5, owner.versions.getFirst().version & 0xffff), Math::min);
             }
             checksMembers |= site.lookup().kind() != Lookup.Kind.CLASS;
@@ -76,13 +81,35 @@ final class Guards implements Opcodes {
         return sites.containsKey(method);
     }
 
-    /** The name of the guard that a container needs, if any. */
-    @Nullable
-    String nameIn(Container container) {
-        return names.get(container);
+    /** The guards and their table, by container and path. The remapper gives the names that the output has. */
+    public Map<Container, Map<String, byte[]>> files(Program program, List<Container> writable, Remapper renaming)
+            throws IOException {
+        Map<Container, Map<String, byte[]>> files = new HashMap<>();
+        for (Container container : writable) {
+            String guard = names.get(container);
+            if (guard != null) {
+                files.put(
+                        container,
+                        new TreeMap<>(Map.of(roots.get(container) + guard + ".class", classFile(container))));
+            }
+        }
+        Entry earlier = program.resources().stream()
+                .filter(entry -> entry.name().endsWith(Guard.TABLE))
+                .findFirst()
+                .orElse(null);
+        if (earlier != null || !files.isEmpty()) {
+            Container home = earlier == null ? writable.getFirst() : earlier.container();
+            boolean isWar =
+                    home.entries().stream().anyMatch(entry -> entry.name().startsWith("WEB-INF/"));
+            files.computeIfAbsent(home, _ -> new TreeMap<>())
+                    .put(
+                            earlier != null ? earlier.name() : (isWar ? "WEB-INF/classes/" : "") + Guard.TABLE,
+                            table(program, earlier == null ? new byte[0] : earlier.read(), renaming));
+        }
+        return files;
     }
 
-    byte[] classFile(Container container) throws IOException {
+    private byte[] classFile(Container container) throws IOException {
         String own = Type.getInternalName(Guard.class);
         int version = Math.min(V1_8, Objects.requireNonNull(versions.get(container)));
         ClassNode node = new ClassNode();
@@ -100,8 +127,8 @@ final class Guards implements Opcodes {
         return writer.toByteArray();
     }
 
-    /** The table of what is gone, joined with one that an earlier run has left. */
-    byte[] table(Program program, byte[] earlier) {
+    /** The table of what is gone or renamed, joined with one that an earlier run has left. */
+    private byte[] table(Program program, byte[] earlier, Remapper renaming) {
         LongStream.Builder keys = LongStream.builder();
         for (ByteBuffer old = ByteBuffer.wrap(earlier).position(Math.min(earlier.length, Integer.BYTES));
                 old.remaining() >= Long.BYTES; ) {
@@ -110,16 +137,18 @@ final class Guards implements Opcodes {
         Set<Long> present = new HashSet<>();
         for (ProgramClass type : program.classes()) {
             long name = Guard.key(type.toString());
-            if (type.isKept()) {
+            if (type.isKept() && renaming.map(type.name).equals(type.name)) {
                 present.add(name);
             } else {
                 keys.add(name);
             }
-            for (ProgramMember member : type.isKept() && (checksMembers || earlier.length > 0)
+            for (ProgramMember member : type.isObserved && type.isKept() && (checksMembers || earlier.length > 0)
                     ? type.members.values()
                     : List.<ProgramMember>of()) {
-                long key = Guard.key(type + "#" + signature(member));
-                if (member.isKept()) {
+                long key = Guard.key(type + "#" + signature(member, renaming));
+                if (member.isKept()
+                        && renaming.mapMethodName(type.name, member.name, member.descriptor)
+                                .equals(member.name)) {
                     present.add(key);
                 } else {
                     keys.add(key + (member.is(ACC_PUBLIC) ? 1 : 0));
@@ -138,12 +167,12 @@ final class Guards implements Opcodes {
         return table.array();
     }
 
-    private static String signature(ProgramMember member) {
+    private static String signature(ProgramMember member, Remapper renaming) {
         if (!member.isMethod()) {
             return member.name + ':';
         }
         return member.name
-                + Stream.of(Type.getArgumentTypes(member.descriptor))
+                + Stream.of(Type.getArgumentTypes(renaming.mapMethodDesc(member.descriptor)))
                         .map(type -> ' '
                                 + (type.getSort() == Type.ARRAY
                                         ? type.getDescriptor().replace('/', '.')
@@ -152,6 +181,9 @@ final class Guards implements Opcodes {
     }
 
     void insert(ProgramMember member, MethodNode method) {
+        if (!guards(member) || !member.isReached || method.instructions.size() == 0) {
+            return;
+        }
         String guard =
                 Objects.requireNonNull(names.get(member.owner.entries.getFirst().container()));
         int firstFree = method.maxLocals;
