@@ -298,12 +298,9 @@ public final class Shrinker {
     }
 
     private void readShippedRules() throws IOException {
-        for (Entry entry : program.resources()) {
+        for (Entry entry : Rules.withoutOlderVariants(program.resources())) {
             try {
-                Rules shipped = entry.name().contains("META-INF/")
-                                && !(request.rulesOnly && entry.name().endsWith(".json"))
-                        ? Rules.shippedIn(entry)
-                        : null;
+                Rules shipped = request.rulesOnly && entry.name().endsWith(".json") ? null : Rules.shippedIn(entry);
                 if (shipped != null) {
                     rules.addAll(shipped.keeps());
                     directives.addAll(shipped.directives());

@@ -24,10 +24,10 @@ final class Conventions implements Opcodes {
             "serialPersistentFields",
             "$deserializeLambda$");
 
-    /** A package or a class of the JDK, and the types that it makes instances of by names in properties or files. */
+    /** A package or a method of the JDK, and the types that it makes instances of by names in properties or files. */
     private static final String MADE_BY_NAME = """
             java/util/logging: java/util/logging/Handler java/util/logging/Formatter java/util/logging/Filter java/util/logging/LogManager
-            java/util/ResourceBundle: java/util/ResourceBundle
+            java/util/ResourceBundle.getBundle: java/util/ResourceBundle
             java/util/prefs: java/util/prefs/PreferencesFactory
             java/sql: java/sql/Driver
             java/security: java/security/Provider java/security/Policy

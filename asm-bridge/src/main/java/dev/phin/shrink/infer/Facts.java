@@ -70,6 +70,7 @@ final class Facts implements Tracer.Listener {
     private final Map<Ability, Reason> abilities = new EnumMap<>(Ability.class);
     private final Map<ProgramClass, Reason> exposures = new HashMap<>();
     private final Set<String> strings = new HashSet<>();
+    private final Set<String> continued = new HashSet<>();
     private final Set<String> compared = new HashSet<>();
     private final Set<String> calls = new HashSet<>();
     private int changes;
@@ -222,7 +223,12 @@ final class Facts implements Tracer.Listener {
         }
         words.addAll(isProse(text) ? Set.of() : found.words());
         found.packages().forEach(name -> packages.putIfAbsent(name, user));
-        found.stems().forEach(stem -> stems.putIfAbsent(stem, user));
+        for (String stem : found.stems()) {
+            stems.putIfAbsent(stem, user);
+            if (!NameFinder.dotted(text).endsWith(stem)) {
+                changes += continued.add(stem) ? 1 : 0;
+            }
+        }
     }
 
     @Override
@@ -235,6 +241,11 @@ final class Facts implements Tracer.Listener {
                 found.classes().forEach(this::observe);
             }
         }
+    }
+
+    /** Does a placeholder or a concatenation follow the stem somewhere? */
+    boolean isContinued(String stem) {
+        return continued.contains(stem);
     }
 
     boolean hasString(String text) {
@@ -284,7 +295,7 @@ final class Facts implements Tracer.Listener {
                         new Reference(Reference.Kind.HANDLE, call.owner(), call.name(), call.descriptor()));
         if (!isBootstrap && calls.add(declarer.name + '.' + call.name())) {
             calledPackages.putIfAbsent(declarer.packageName(), caller);
-            calledPackages.putIfAbsent(declarer.name, caller);
+            calledPackages.putIfAbsent(declarer.name + '.' + call.name(), caller);
             for (Ability ability : Ability.shownBy(declarer.name, call.name())) {
                 grant(ability, caller);
             }

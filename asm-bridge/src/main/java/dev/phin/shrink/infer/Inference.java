@@ -168,13 +168,15 @@ public final class Inference {
         }
     }
 
-    /** A bare package says little, so there the end of the name has to stand in a string too. */
+    /** A bare package says little, and so does a word that nothing is seen to follow. There the end of the name has to stand in a string too. */
     private boolean completes(ProgramClass type, String stem) {
         String rest = NameFinder.dotted(type.name).substring(stem.length());
         if (rest.contains(".")) {
             return false;
         }
-        return stem.length() != type.packageName().length() + 1
+        boolean isPackage = stem.length() == type.packageName().length() + 1;
+        return (!isPackage && (facts.isContinued(stem) || stem.matches(".*[._]") || rest.matches("\\d+")))
+                || facts.hasString(rest)
                 || facts.hasString(stem + "%s")
                 || IntStream.range(0, rest.length() - 2)
                         .mapToObj(rest::substring)

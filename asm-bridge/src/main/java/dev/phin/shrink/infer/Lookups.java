@@ -94,7 +94,14 @@ final class Lookups {
                 .toList();
         switch (lookup.kind()) {
             case CLASS -> {
-                known.forEach(type -> facts.load(type, reason));
+                // The end of a name alone matches far more than a cast will let pass.
+                boolean isEndOnly = types.stream().anyMatch(name -> !name.isVague() && name.prefix().isEmpty());
+                Set<String> expected = isEndOnly ? boundsOf(call) : Set.of();
+                known.stream()
+                        .filter(type -> expected.isEmpty()
+                                || types.stream().anyMatch(name -> !name.prefix().isEmpty() && name.matches(type.toString()))
+                                || expected.stream().anyMatch(type::isSubtypeOf))
+                        .forEach(type -> facts.load(type, reason));
                 if (isVague) {
                     loadAny(site, call);
                 } else if (!types.stream().allMatch(Glob::isExact)) {
@@ -117,7 +124,9 @@ final class Lookups {
             }
             case CONSTRUCTOR, METHOD, FIELD -> {
                 Set<Glob> names = operand(call, lookup.name());
-                known.forEach(type -> keepMembers(type, lookup, names, reason));
+                known.stream()
+                        .filter(type -> type.exposure == ProgramClass.Exposure.NAMED || (type.isKept() && type.isObserved) || types.contains(Glob.ofClass(type.name)))
+                        .forEach(type -> keepMembers(type, lookup, names, reason));
                 if (isVague) {
                     findInAny(site, names, reason);
                 }
@@ -181,11 +190,17 @@ final class Lookups {
                 || facts.words.contains(NameFinder.simpleName(type.name));
     }
 
+    private Set<String> boundsOf(@Nullable Inst call) {
+        Set<String> found = call == null ? new HashSet<>() : Bounds.of(call, values, bodies);
+        found.removeAll(NO_BOUNDS);
+        return found;
+    }
+
     private void loadAny(Lookup.Site site, @Nullable Inst call) {
         open.add(site);
         facts.grant(Ability.LOADS_CLASSES, site.caller());
-        for (String bound : call == null ? Set.<String>of() : Bounds.of(call, values, bodies)) {
-            if (!NO_BOUNDS.contains(bound) && bounds.add(bound)) {
+        for (String bound : boundsOf(call)) {
+            if (bounds.add(bound)) {
                 Reason reason =
                         Reason.inferred("a " + bound.replace('/', '.') + " may be loaded by name in", site.caller());
                 for (ProgramClass type : facts.program.resolve(bound).descendants()) {

@@ -30,7 +30,7 @@ final class Resources {
 
     /** Pictures, prose, and files that tell other tools about all of a jar. */
     private static final Pattern UNTELLING = Pattern.compile(
-            "(?i).*\\.(png|gif|jpe?g|ico|woff2?|ttf|otf|mp[34]|pdf|java|kt|scala|pro|kotlin_\\w+|knm|mf|sf|rsa|dsa)|.*~|(.*/)?(module-info\\.class|(license|licence|notice|readme|copying|changes|changelog|dependencies)[^/]*)"
+            "(?i).*\\.(png|gif|jpe?g|ico|woff2?|ttf|otf|mp[34]|pdf|java|kt|scala|pro|kotlin_\\w+|knm|mf|sf|rsa|dsa)|.*~|(.*/)?(module-info\\.class|package\\.html|(license|licence|notice|readme|copying|changes|changelog|dependencies)[^/]*)"
                     + "|.*META-INF/(maven|native-image|proguard|com\\.android\\.tools|phin|sbom|licenses)/.*");
 
     private final Facts facts;

@@ -280,7 +280,7 @@ final class Shapes implements Opcodes {
         Reason reason = Reason.inferred("named by an annotation of", holder);
         switch (value) {
             case AnnotationNode annotation
-            when !annotation.desc.equals("Lkotlin/Metadata;") -> {
+            when !annotation.desc.matches("Lkotlin/(.*/Debug)?Metadata;") -> {
                 Names.classesIn(annotation.desc, true).forEach(name -> tracer.keep(name, Reason.usedBy(holder)));
                 for (int i = 1; annotation.values != null && i < annotation.values.size(); i += 2) {
                     keepValue(annotation.values.get(i), holder);

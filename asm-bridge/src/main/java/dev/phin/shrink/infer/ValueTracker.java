@@ -1,5 +1,6 @@
 package dev.phin.shrink.infer;
 
+import dev.phin.shrink.program.Item;
 import dev.phin.analysis.Traces;
 import dev.phin.ir.Block;
 import dev.phin.ir.CallSite;
@@ -225,10 +226,10 @@ final class ValueTracker {
         return switch (NameFinder.simpleName(method.owner()) + '.' + method.name()) {
             case "Class.getName",
                     "Class.getTypeName",
-                    "Class.asSubclass",
                     "String.intern",
                     "String.toString",
                     "Objects.requireNonNull" -> of(call.operand(0), scope);
+            case "Class.asSubclass" -> within(of(call.operand(0), scope), of(call.operand(1), scope));
             case "String.valueOf" -> call.operand(0).type().equals(Type.STRING) ? of(call.operand(0), scope) : ANYTHING;
             case "String.trim", "String.strip" -> map(of(call.operand(0), scope), String::strip);
             case "String.concat" -> concat(of(call.operand(0), scope), of(call.operand(1), scope));
@@ -256,6 +257,17 @@ final class ValueTracker {
             case "StringBuilder.toString", "StringBuffer.toString" -> ofBuilder(call, scope);
             default -> ANYTHING;
         };
+    }
+
+    /** Of the classes that an unknown name may give, those that a known bound lets pass. */
+    private Set<Glob> within(Set<Glob> classes, Set<Glob> bounds) {
+        ProgramClass bound = bounds.size() == 1 ? facts.program.find(bounds.iterator().next().text().replace('.', '/')) : null;
+        if (bound == null || classes.stream().allMatch(Glob::isExact) || facts.can(Ability.DEFINES_CLASSES)) {
+            return classes;
+        }
+        Set<Glob> found = new LinkedHashSet<>();
+        bound.descendants().stream().filter(Item::isKept).forEach(it -> found.add(Glob.ofClass(it.name)));
+        return Collections.unmodifiableSet(found);
     }
 
     private Set<Glob> ofReplace(Inst call, @Nullable Scope scope) {

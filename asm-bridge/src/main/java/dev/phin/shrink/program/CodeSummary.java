@@ -145,11 +145,16 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
         boolean complains = name.equals("<init>")
                 ? owner.endsWith("Exception") || owner.endsWith("Error")
                 : owner.equals("kotlin/jvm/internal/Intrinsics") && name.startsWith("check");
-        settleText(!compares && !complains);
+        boolean joins = owner.startsWith("java/lang/String") && name.matches("append|concat|<init>");
+        if (text != null && (joins ) && text.indexOf(' ') < 0) {
+            add(Reference.Kind.STRING, "", text + '\1', ""); // as in the recipe of a concatenation
+        }
+        boolean logs = name.equals("getLogger") || name.equals("getLog");
+        settleText(!compares && !complains && !logs);
         boolean isOfClass = owner.equals("java/lang/Class");
         if (!(isOfClass && isLiteralOnTop && name.equals("getName"))) {
             boolean takesOne = descriptor.indexOf(';') == descriptor.indexOf(')') - 1;
-            boolean namesLogger = isLiteralOnTop && (name.equals("getLogger") || name.equals("getLog"));
+            boolean namesLogger = isLiteralOnTop && logs;
             boolean isReceiver = isOfClass && (isLiteralOnTop || takesOne);
             boolean isNamed = namesLogger || (isReceiver && NAMING.contains(name));
             if (isNamed && literal != null) {
