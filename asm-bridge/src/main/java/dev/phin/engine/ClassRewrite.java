@@ -51,6 +51,7 @@ final class ClassRewrite {
     private final boolean isSparing;
 
     private long room;
+    private @Nullable CallGraph calls;
 
     /** Reads and checks the class. Throws if it is not fit to be changed. */
     ClassRewrite(byte[] input, Settings settings, ClassIndex index) {
@@ -172,6 +173,10 @@ final class ClassRewrite {
             Function function = Lifter.lift(unit, candidate.method, room, !settings.forSize());
             room -= Lifter.links(function);
             function.setInputSize(candidate.sizeBefore);
+            if (candidate.sizeBefore > settings.splitLimit()) {
+                calls = calls == null ? new CallGraph(node, verifier.hierarchy()) : calls;
+                function.setRecursion(calls.recursionOf(candidate.method));
+            }
             if (settings.selfCheck()) {
                 IrVerifier.verify(function);
             }

@@ -1,5 +1,6 @@
 package dev.phin.engine;
 
+import org.jspecify.annotations.Nullable;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
@@ -27,6 +28,7 @@ public final class GeneratedClass {
     private final int limit;
 
     private final boolean getsFrames;
+    private @Nullable CallGraph calls;
 
     /** With {@code getsFrames}, the class goes on to a writer that computes frames and maximums. */
     public GeneratedClass(ClassNode node, ClassIndex index, int limit, boolean getsFrames) {
@@ -80,6 +82,8 @@ public final class GeneratedClass {
         ClassUnit unit = Lifter.declare(node, verifier.hierarchy());
         Function function = Lifter.lift(unit, method, Long.MAX_VALUE, true);
         function.setInputSize(size);
+        calls = calls == null ? new CallGraph(node, verifier.hierarchy()) : calls;
+        function.setRecursion(calls.recursionOf(method));
         unit.add(function);
         Context context = SPLIT.run(unit, new Policy(false, limit), Observer.NONE);
         for (Context.Failure failure : context.failures()) {

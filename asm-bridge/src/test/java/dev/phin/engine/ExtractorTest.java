@@ -100,7 +100,7 @@ class ExtractorTest {
                     }
                 }
                 if (random.nextInt(8) == 0) {
-                    extractor.demoteAllVariables();
+                    extractor.demoteVariables(_ -> true);
                 }
                 Survey survey = extractor.survey();
                 extractor.extract(choose(function.blocks(), survey), survey);

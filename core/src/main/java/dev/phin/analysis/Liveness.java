@@ -29,13 +29,13 @@ public final class Liveness {
     // These go by block id.
     private final @Nullable Word[] words;
     private final int[] counts;
-    private final int[] primitives;
+    
 
     public Liveness(Function function) {
         indexes = new int[function.valueLimit()];
         words = new Word[function.blockLimit()];
         counts = new int[words.length];
-        primitives = new int[words.length];
+        
         @Nullable Value[] byId = new Value[indexes.length];
         for (Block block : function.blocks()) {
             for (Param param : block.params()) {
@@ -72,9 +72,7 @@ public final class Liveness {
         return counts[block.id()];
     }
 
-    public int primitivesIn(Block block) {
-        return primitives[block.id()];
-    }
+    
 
     public boolean isLiveIn(Value value, Block block) {
         int index = value.id() < 0 || value.id() >= indexes.length ? 0 : indexes[value.id()];
@@ -86,7 +84,8 @@ public final class Liveness {
         return false;
     }
 
-    private static boolean leavesItsBlock(Value value) {
+    /** Does another block need it? */
+    public static boolean leavesItsBlock(Value value) {
         for (Use use = value.firstUse(); use != null; use = use.next()) {
             if (!use.isRelease() && use.user().block() != value.block()) {
                 return true;
@@ -116,11 +115,11 @@ public final class Liveness {
 
         void follow(int first) {
             List<Value> group = values.subList(first, Math.min(values.size(), first + Long.SIZE));
-            long primitive = 0;
+            
             for (int i = 0; i < group.size(); i++) {
                 Value value = group.get(i);
                 defined[value.block().id()] |= 1L << i;
-                primitive |= value.type().isPrimitive() ? 1L << i : 0;
+                
                 for (Use use = value.firstUse(); use != null; use = use.next()) {
                     need(use.user().block(), use.isRelease() ? 0 : 1L << i);
                 }
@@ -136,7 +135,7 @@ public final class Liveness {
                 int id = block.id();
                 words[id] = new Word(first, live[id], words[id]);
                 counts[id] += Long.bitCount(live[id]);
-                primitives[id] += Long.bitCount(live[id] & primitive);
+                
                 live[id] = 0;
             }
             touched.clear();

@@ -1,5 +1,7 @@
 package dev.phin.analysis;
 
+import java.util.HashMap;
+import java.util.Map;
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Function;
@@ -19,9 +21,11 @@ public final class Locks {
     /** A stack of monitors. Two blocks hold the same ones only if they have the very same object. */
     public static final class Held {
         private final @Nullable Held outer;
+        private final @Nullable Inst enter;
         private final int depth;
 
-        private Held(@Nullable Held outer) {
+        private Held(@Nullable Held outer, @Nullable Inst enter) {
+            this.enter = enter;
             this.outer = outer;
             depth = outer == null ? 0 : outer.depth + 1;
         }
@@ -29,13 +33,24 @@ public final class Locks {
         public int depth() {
             return depth;
         }
+
+        /** The others, under the innermost. There must be an innermost. */
+        public Held outer() {
+            return Objects.requireNonNull(outer);
+        }
+
+        /** The instruction that took the innermost. */
+        public Inst enter() {
+            return Objects.requireNonNull(enter);
+        }
     }
 
-    private static final Held NONE = new Held(null);
+    private static final Held NONE = new Held(null, null);
 
     private final @Nullable Held[] atStart;
     private final int[] fewest;
     private final int[] depthAtEnd;
+    private final Map<Inst, Held> entered = new HashMap<>();
     private boolean structured = true;
 
     public Locks(Function function) {
@@ -55,6 +70,14 @@ public final class Locks {
     public Held held(Block block) {
         Held held = atStart[block.id()];
         return held == null || !structured ? NONE : held;
+    }
+
+    /** What is held after an instruction, given what is held before it. */
+    public Held after(Inst inst, Held before) {
+        if (inst.op() == Op.MONITOR_ENTER) {
+            return entered.computeIfAbsent(inst, _ -> new Held(before, inst));
+        }
+        return inst.op() == Op.MONITOR_EXIT && before != NONE ? before.outer() : before;
     }
 
     /** The lowest depth at any point of the block. */
@@ -95,11 +118,8 @@ public final class Locks {
             fewest[block.id()] = held.depth;
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {
                 whenThrown = inst.op() == Op.GOTO ? whenThrown : held;
-                held = inst.op() == Op.MONITOR_ENTER
-                        ? new Held(held)
-                        : inst.op() == Op.MONITOR_EXIT ? held.outer : held;
-                structured &= held != null && (inst.op() != Op.RETURN || held == NONE);
-                held = held == null ? NONE : held;
+                structured &= inst.op() == Op.MONITOR_EXIT ? held != NONE : inst.op() != Op.RETURN || held == NONE;
+                held = after(inst, held);
                 fewest[block.id()] = Math.min(fewest[block.id()], held.depth);
             }
             depthAtEnd[block.id()] = held.depth;

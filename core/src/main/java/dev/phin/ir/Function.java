@@ -25,6 +25,7 @@ public final class Function {
     private boolean hasMonitors;
     private boolean hasDroppedHolds;
     private int inputSize;
+    private Recursion recursion = Recursion.NONE;
     private @Nullable Function origin;
 
     /** Makes a function with an empty entry block. The caller adds it to its owner. */
@@ -84,6 +85,15 @@ public final class Function {
 
     public void setInputSize(int inputSize) {
         this.inputSize = inputSize;
+    }
+
+    /** Known only for a method of the input that is over the split limit. */
+    public Recursion recursion() {
+        return recursion;
+    }
+
+    public void setRecursion(Recursion recursion) {
+        this.recursion = recursion;
     }
 
     /** Removes each {@link Op#HOLD}, as a method may that is split so that it gets compiled. */

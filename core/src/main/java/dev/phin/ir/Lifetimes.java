@@ -32,6 +32,11 @@ public final class Lifetimes {
         return type.isArray() ? type.name().length() > 2 : !INERT.contains(type.name());
     }
 
+    /** Could the collector run during such an instruction, because it calls, allocates or waits? */
+    public static boolean mayCollect(Op op) {
+        return op.isCall() || op == Op.NEW || op == Op.NEW_ARRAY || op == Op.MONITOR_ENTER;
+    }
+
     /** Is it a parameter that the input never overwrites? Its slot then keeps it to the end. */
     public static boolean isKeptParameter(Value value) {
         Variable variable = value.variable();

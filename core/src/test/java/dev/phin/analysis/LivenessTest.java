@@ -38,8 +38,7 @@ class LivenessTest {
                 assertThat(liveness.liveIn(block)).isEqualTo(live).hasSize(liveness.countIn(block));
                 assertThat(values.stream().filter(value -> liveness.isLiveIn(value, block)))
                         .isEqualTo(live);
-                assertThat(live.stream().filter(value -> value.type().isPrimitive()))
-                        .hasSize(liveness.primitivesIn(block));
+                
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.phin.codegen.regalloc;
 
+import dev.phin.ir.Lifetimes;
 import dev.phin.codegen.mir.MachineBlock;
 import dev.phin.codegen.mir.MachineEdge;
 import dev.phin.codegen.mir.MachineFunction;
@@ -181,7 +182,7 @@ public final class DeadSlotClearing {
                 slots.andNot(live);
                 clearable.put(insn, slots);
             } else if (insn.kind == MachineInst.Kind.INST
-                    && mayCollect(insn.inst().op())) {
+                    && Lifetimes.mayCollect(insn.inst().op())) {
                 exposed.set(0, function.slots);
             }
         }
@@ -197,9 +198,7 @@ public final class DeadSlotClearing {
         return changed && block.isLoopHeader();
     }
 
-    private static boolean mayCollect(Op op) {
-        return op.isCall() || op == Op.NEW || op == Op.NEW_ARRAY || op == Op.MONITOR_ENTER;
-    }
+    
 
     /** Solves a block forward, and inserts the stores if asked to. Returns whether an earlier block is affected. */
     private boolean sweep(MachineBlock block, boolean inserting) {

@@ -1,5 +1,7 @@
 package dev.phin.pass.split;
 
+import java.util.HashSet;
+import java.util.Set;
 import dev.phin.analysis.Dominators;
 import dev.phin.analysis.Loops;
 import dev.phin.analysis.Traces;
@@ -38,12 +40,14 @@ final class BlockOrder {
 
     final List<Block> blocks = new ArrayList<>();
     final Loops loops;
+    final FrameCost frames;
     /** True bytes for each estimated one. */
     final double scale;
     // These go by block id.
     final int[] position;
     final double[] bytes;
     final double[] frequency;
+    final int[] slots;
     /** By value id: the position of its last use, leaving aside releases. */
     final int[] lastUse;
 
@@ -56,7 +60,9 @@ final class BlockOrder {
     private final double[] loopBytes;
 
     /** The estimates are scaled to add up to the function's true size. */
-    BlockOrder(Function function, Survey survey, int size, int cap) {
+    BlockOrder(Function function, Survey survey, FrameCost frames, int size, int cap) {
+        this.frames = frames;
+        slots = frames.slots(function);
         int limit = function.blockLimit();
         this.survey = survey;
         confining = new Obstacle[function.valueLimit()];
@@ -107,8 +113,8 @@ final class BlockOrder {
     }
 
     /** The blocks of the loops with more than that many bytes, without those of the small, orderly loops in them. */
-    List<Block> blocksOfLoopsOver(int size) {
-        List<Block> found = new ArrayList<>();
+    Set<Block> blocksOfLoopsOver(int size) {
+        Set<Block> found = new HashSet<>();
         for (Block block : blocks) {
             Block loop = loops.innermost(block);
             while (loop != null && loopBytes[loop.id()] <= size && loops.isIrreducible(loop)) {
@@ -121,10 +127,10 @@ final class BlockOrder {
         return found;
     }
 
-    int mostLivePrimitives() {
+    int mostLive() {
         int most = 0;
         for (Block block : blocks) {
-            most = Math.max(most, block.params().size() + survey.liveness().primitivesIn(block));
+            most = Math.max(most, block.params().size() + survey.liveness().countIn(block));
         }
         return most;
     }

@@ -97,6 +97,9 @@ final class RegionCost {
     double timesEntered;
     boolean holdsLoop;
     private boolean callsHelper;
+    int slots;
+    private boolean recurs;
+    private boolean recursThroughHelper;
 
     /** Why it cannot grow any further. */
     @Nullable
@@ -140,7 +143,8 @@ final class RegionCost {
         held = survey.locks().held(blockOrder.blocks.get(position));
         inputs = outputs = nonIntOutputs = referenceOutputs = confinedOutputs = 0;
         starts = sideEntries = catchEntries = throwers = 0;
-        returns = returnsDiffer = holdsLoop = callsHelper = false;
+        returns = returnsDiffer = holdsLoop = callsHelper = recurs = recursThroughHelper = false;
+        slots = 0;
         bytes = timesEntered = 0;
         obstacle = null;
     }
@@ -149,6 +153,7 @@ final class RegionCost {
     void grow() {
         Block block = blockOrder.blocks.get(end++);
         bytes += blockOrder.bytes[block.id()];
+        slots += blockOrder.slots[block.id()];
         if (survey.locks().fewest(block) < held.depth()) {
             obstacle = Obstacle.LOCKS;
         }
@@ -165,6 +170,10 @@ final class RegionCost {
             }
             define(inst);
             callsHelper |= Helpers.isCalledBy(inst);
+            if (blockOrder.frames.recurs(inst)) {
+                recurs = true;
+                recursThroughHelper |= Helpers.isCalledBy(inst);
+            }
         }
         if (!block.catches().isEmpty()) {
             throwers++;
@@ -180,9 +189,14 @@ final class RegionCost {
         return starts > 1;
     }
 
-    /** Would its helper switch only to call the next one? */
+    /** Would its helper switch only to call the next one, or add a third frame to each level of a recursion? */
     boolean forwards() {
-        return switches() && callsHelper;
+        return (switches() && callsHelper) || recursThroughHelper;
+    }
+
+    /** How many times over it fills the frame that a recursion can afford. */
+    double frameLoad() {
+        return recurs ? (double) (slots + inputs) / blockOrder.frames.budget() : 0;
     }
 
     /** Estimates the call, unless the stretch cannot be a region as it stands. */

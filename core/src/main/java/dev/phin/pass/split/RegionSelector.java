@@ -97,7 +97,7 @@ final class RegionSelector {
             }
             Survey.Verdict verdict = survey.judge(blocksOf(best));
             boolean allocates = verdict.needsCarrier() && !hasSpillArrays;
-            if (verdict.obstacle() != null || (allocates && goal.scope() == SplitGoal.Scope.CHEAP)) {
+            if (verdict.obstacle() != null || (allocates && goal.isOptional())) {
                 reject(best, verdict.obstacle());
             } else if (allocates && !best.allocates) {
                 queue.add(best.chargedForSpilling());
@@ -237,9 +237,11 @@ final class RegionSelector {
         boolean wanted = switch (goal.scope()) {
             case ANY -> true;
             case CHEAP -> !allocates && !cost.forwards() && calls * cost.callTime <= CHEAP * totalWork;
+            case FRAME -> !allocates && !cost.forwards() && cost.slots > 0;
             case LOOPS -> cost.holdsLoop && blockOrder.startsOutermostLoop(start) && calls < 2;
         };
         double bulk = Math.max(1, (double) cost.helperBytes / (cost.switches() ? GROUP : PIECE));
+        bulk = Math.max(bulk, cost.frameLoad());
         double penalty = (allocates ? SPILL_PENALTY : 1) * (cost.forwards() ? FORWARDING_PENALTY : 1);
         return wanted ? gain / ((calls + STANDING_CALLS) * cost.callTime * bulk * bulk * penalty) : 0;
     }

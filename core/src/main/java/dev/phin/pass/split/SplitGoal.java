@@ -8,10 +8,17 @@ package dev.phin.pass.split;
  * @param leastGain the least that a helper must take off the function
  */
 record SplitGoal(int size, int cap, int leastGain, Scope scope) {
+    /** Is the function small enough already, so that nothing is worth a first spill array? */
+    boolean isOptional() {
+        return scope == Scope.CHEAP || scope == Scope.FRAME;
+    }
+
     enum Scope {
         ANY,
         /** Only regions whose call costs little beside the work done, and no allocation. */
         CHEAP,
+        /** Only regions that take slots off the function's frame, and need no allocation. */
+        FRAME,
         /** Only whole loops. */
         LOOPS
     }

@@ -1,5 +1,12 @@
 package dev.phin.pass.split;
 
+import java.util.Arrays;
+import java.util.EnumSet;
+import dev.phin.ir.Param;
+import java.util.function.Predicate;
+import java.util.Set;
+import dev.phin.ir.Use;
+import dev.phin.ir.Value;
 import dev.phin.analysis.Loops;
 import dev.phin.codegen.StackCode;
 import dev.phin.ir.Block;
@@ -35,15 +42,23 @@ final class Splitter {
     /** So many live values fill a helper with the code that passes them. */
     private static final int CROWD = 100;
 
+    /** Which variables move into the spill arrays, from the cheapest to access there to the dearest. */
+    private enum Demotion {
+        MERGED_PRIMITIVES,
+        MERGED_REFERENCES,
+        LOOP_INVARIANTS,
+        ALL
+    }
+
     private final Function function;
     private final Policy policy;
     private final Extractor extractor;
+    private final FrameCost frames;
     private final List<Function> helpers = new ArrayList<>();
     private final int limit;
     private int size;
     private int oversizedHelpers;
-    private boolean demotedLoops;
-    private boolean demotedAll;
+    private final Set<Demotion> untried = EnumSet.allOf(Demotion.class);
     private @Nullable Obstacle obstacle;
 
     Splitter(Function function, Policy policy) {
@@ -51,6 +66,7 @@ final class Splitter {
         this.policy = policy;
         limit = policy.splitLimit();
         extractor = new Extractor(function);
+        frames = new FrameCost(function);
         size = measure(function);
     }
 
@@ -87,8 +103,23 @@ final class Splitter {
             function.dropHolds();
             shrink(new SplitGoal(ROOMY_ROOT, piece, worthwhile, SplitGoal.Scope.CHEAP));
         }
+        if (size <= limit && !helpers.isEmpty()) {
+            shrinkFrame(piece);
+        }
         extractor.finish();
         return helpers.size() + splitFurther(fitting);
+    }
+
+    /** A recursive function is on the stack once for each level, whichever of its parts recurs. */
+    private void shrinkFrame(int cap) {
+        for (int before = Integer.MAX_VALUE; frames.isRecursive() && size < before; ) {
+            before = size;
+            int slots = Arrays.stream(frames.slots(function)).sum();
+            if (slots > frames.budget()) {
+                int leastGain = Math.max(LEAST_GAIN, cap / TINY);
+                shrink(new SplitGoal(size * frames.budget() / slots, cap, leastGain, SplitGoal.Scope.FRAME));
+            }
+        }
     }
 
     private static int usable(int limit) {
@@ -134,7 +165,7 @@ final class Splitter {
             }
             Cuts.cut(function, extractor, goal.cap());
             Survey survey = extractor.survey();
-            BlockOrder blockOrder = new BlockOrder(function, survey, size, goal.cap());
+            BlockOrder blockOrder = new BlockOrder(function, survey, frames, size, goal.cap());
             RegionSelector selector = new RegionSelector(blockOrder, survey, goal, extractor);
             List<List<Block>> regions = selector.choose(size - goal.size(), insisting);
             obstacle = selector.mainObstacle();
@@ -148,9 +179,12 @@ final class Splitter {
                 Cleanup.run(function);
                 return;
             }
-            helpers.addAll(extractor.extract(regions, survey, insisting || selector.countsOnSpillArrays()));
+            for (Function helper : extractor.extract(regions, survey, insisting || selector.countsOnSpillArrays())) {
+                helpers.add(helper);
+                frames.noteHelper(helper);
+            }
             size = measure(function);
-            if (size >= before && !insisting && goal.scope() != SplitGoal.Scope.CHEAP) {
+            if (size >= before && !insisting && !goal.isOptional()) {
                 insisting = true;
                 before = Integer.MAX_VALUE;
             }
@@ -159,19 +193,39 @@ final class Splitter {
 
     /** Moves variables into the spill arrays when passing them costs too much. Returns whether the round must start over. */
     private boolean relieve(BlockOrder blockOrder, boolean swamped, boolean stuck) {
-        boolean crowded = (swamped || stuck) && blockOrder.mostLivePrimitives() > CROWD;
-        if (!demotedLoops && (swamped || crowded)) {
-            demotedLoops = true;
+        int live = swamped || stuck ? blockOrder.mostLive() : 0;
+        boolean crowded = live > CROWD;
+        if (!swamped && !crowded) {
+            return false;
+        }
+        Set<Block> loops = blockOrder.blocksOfLoopsOver(limit / 2);
+        if (crowded && blockOrder.argumentsLeavingLoops() > size) {
             // Each way out of a loop would otherwise load all the variables that meet behind it.
-            if (!crowded || blockOrder.argumentsLeavingLoops() <= size) {
-                extractor.demoteVariables(blockOrder.blocksOfLoopsOver(limit / 2));
+            untried.retainAll(Set.of(Demotion.ALL));
+        }
+        for (Demotion demotion : List.copyOf(untried)) {
+            Predicate<Value> wanted = switch (demotion) {
+                case MERGED_PRIMITIVES -> value -> isMergedIn(value, loops) && value.type().isPrimitive();
+                case MERGED_REFERENCES -> value -> isMergedIn(value, loops) && value.type().isReference();
+                case LOOP_INVARIANTS -> value -> live > Extractor.MAX_INPUTS && isInvariantIn(value, loops);
+                case ALL -> _ -> true;
+            };
+            if ((crowded || demotion != Demotion.ALL) && untried.remove(demotion) && extractor.demoteVariables(wanted)) {
                 return true;
             }
         }
-        if (!demotedAll && crowded) {
-            demotedAll = true;
-            extractor.demoteAllVariables();
-            return true;
+        return false;
+    }
+
+    private static boolean isMergedIn(Value value, Set<Block> loops) {
+        return value instanceof Param && loops.contains(value.block());
+    }
+
+    private static boolean isInvariantIn(Value value, Set<Block> loops) {
+        for (Use use = value.firstUse(); use != null && !loops.contains(value.block()); use = use.next()) {
+            if (!use.isRelease() && loops.contains(use.user().block())) {
+                return true;
+            }
         }
         return false;
     }

@@ -1,5 +1,8 @@
 package dev.phin.transform.extract;
 
+import dev.phin.analysis.Locks;
+import dev.phin.analysis.Liveness;
+import java.util.function.Predicate;
 import dev.phin.analysis.Dominators;
 import dev.phin.ir.Block;
 import dev.phin.ir.ClassUnit;
@@ -36,6 +39,8 @@ public final class Extractor {
     private final ExtractionLegality legality;
     private final TypeLegalizer legalizer;
     private final SpillArrays spillArrays;
+    private final List<Function> made = new ArrayList<>();
+    private boolean hasDemoted;
 
     public Extractor(Function function) {
         this.function = function;
@@ -108,26 +113,39 @@ public final class Extractor {
             Cleanup.afterCuts(helper);
             function.owner().add(helper);
         }
+        made.addAll(helpers);
         return helpers;
     }
 
-    /** Keeps the primitive variables that are merged in these blocks in the spill arrays, so that no call passes them. */
-    public void demoteVariables(List<Block> blocks) {
-        if (!function.hasMonitors()) { // under a lock each access would need a handler
-            VariableDemotion.demote(function, blocks, spillArrays);
+    /**
+     * Keeps variables in the spill arrays, so that no call passes them: those that the predicate accepts, of the values
+     * that are merged somewhere or outlive their block. Returns whether there were any.
+     */
+    public boolean demoteVariables(Predicate<Value> wanted) {
+        List<Value> values = new ArrayList<>();
+        for (Block block : function.blocks()) {
+            values.addAll(block.params());
+            for (Inst inst = block.first(); inst != null; inst = inst.next()) {
+                if (Liveness.leavesItsBlock(inst)) {
+                    values.add(inst);
+                }
+            }
         }
+        values.removeIf(value -> !VariableDemotion.isVariable(value) || spillArrays.isSpillArray(value) || !wanted.test(value));
+        if (values.isEmpty() || !new Locks(function).areStructured()) {
+            return false;
+        }
+        VariableDemotion.demote(function, values, spillArrays, legalizer);
+        hasDemoted = true;
+        return true;
     }
 
-    /** The same for each primitive variable that outlives the block that sets it. */
-    public void demoteAllVariables() {
-        if (!function.hasMonitors()) {
-            VariableDemotion.exposeAssignments(function);
-            VariableDemotion.demote(function, function.blocks(), spillArrays);
-        }
-    }
-
-    /** Allocates the spill arrays only on the paths that need them. */
+    /** Allocates the spill arrays only on the paths that need them, and covers their accesses under locks. */
     public void finish() {
+        if (hasDemoted) {
+            LockCover.cover(function, spillArrays);
+            made.forEach(helper -> LockCover.cover(helper, spillArrays));
+        }
         spillArrays.settle();
     }
 

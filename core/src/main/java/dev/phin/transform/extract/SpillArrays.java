@@ -64,6 +64,15 @@ final class SpillArrays {
         plumbing.add(inst);
     }
 
+    /** The first place in a block at which an access can go. */
+    Inst start(Block block) {
+        Inst first = Objects.requireNonNull(block.first());
+        while (first.op() == Op.CAUGHT || isSpillArray(first)) {
+            first = Objects.requireNonNull(first.next());
+        }
+        return first;
+    }
+
     /** Leaves the cells so far alone from now on: a later region may end between a call and the reading of its cells. */
     void seal() {
         for (Map.Entry<Element, Inst> entry : arrays.entrySet()) {

@@ -1,31 +1,35 @@
 package dev.phin.transform.extract;
 
-import dev.phin.analysis.Order;
-import dev.phin.analysis.Traces;
+import dev.phin.analysis.Locks;
+import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import dev.phin.ir.Block;
+import dev.phin.transform.Cfg;
+import dev.phin.transform.Cleanup;
+import dev.phin.ir.Constant;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Element;
+import java.util.EnumMap;
 import dev.phin.ir.Function;
+import java.util.HashSet;
 import dev.phin.ir.Inst;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import dev.phin.ir.Literal;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import dev.phin.ir.Op;
+import dev.phin.analysis.Order;
 import dev.phin.ir.Param;
+import java.util.Set;
 import dev.phin.ir.Type;
 import dev.phin.ir.Use;
 import dev.phin.ir.Value;
 import dev.phin.ir.Variable;
-import dev.phin.transform.Cfg;
-import dev.phin.transform.Cleanup;
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
 /**
  * Moves variables into cells of the spill arrays for good. Where a loop has many variables and each round touches a few, as
  * in an interpreter, a helper then reads and writes just those, and its call passes none.
@@ -41,83 +45,97 @@ final class VariableDemotion {
 
     private final Function function;
     private final SpillArrays spillArrays;
+    private final TypeLegalizer legalizer;
+    private final List<Block> order;
+    private final CellClearing clearing;
     private final Map<Element, Integer> cellsUsed = new EnumMap<>(Element.class);
 
     /** By value id: the parameters that have nothing left to do. */
     private final BitSet housed = new BitSet();
 
-    private VariableDemotion(Function function, SpillArrays spillArrays) {
+    private VariableDemotion(Function function, SpillArrays spillArrays, TypeLegalizer legalizer) {
         this.function = function;
         this.spillArrays = spillArrays;
+        this.legalizer = legalizer;
+        order = Order.reversePostorder(function);
+        clearing = new CellClearing(order, spillArrays);
     }
 
-    /** Hands each variable that a block sets to the next as a parameter, so that it counts among those to house. */
-    static void exposeAssignments(Function function) {
-        for (Block block : List.copyOf(function.blocks())) {
-            if (block.edges().size() > 1 && block.catches().isEmpty() && block.first() != block.terminator()) {
-                block.splitBefore(block.terminator());
-            }
+    /** Does the value stand for a variable that could have a cell? Helpers are called on {@code this}, so it stays. */
+    static boolean isVariable(Value value) {
+        Variable variable = value.variable();
+        if (variable == null || (value instanceof Param param && param.block().isEntry())) {
+            return false;
         }
-        for (Block block : function.blocks()) {
-            Block next = block.catches().isEmpty() ? Traces.next(block) : null;
-            for (Inst inst = block.first(); next != null && inst != null; inst = inst.next()) {
-                if (inst.variable() == null || !inst.type().isPrimitive()) {
-                    continue;
-                }
-                Param param = null;
-                for (Use use : inst.uses()) {
-                    if (use.user().block() != block) {
-                        param = param == null ? next.addParamLike(inst) : param;
-                        use.set(param);
-                    }
-                }
-                if (param != null) {
-                    block.edge(0).addArgument(inst);
-                }
-            }
-        }
+        return value.type().isPrimitive()
+                || (value.type().kind() == Type.Kind.REFERENCE
+                        && (variable.slot() > 0 || value.block().function().isStatic()));
     }
 
-    /** Houses the primitive variables that have a parameter in the given blocks. */
-    static void demote(Function function, List<Block> blocks, SpillArrays spillArrays) {
+    /** Houses the variables of these values, each of which {@link #isVariable}.  */
+    static void demote(Function function, List<Value> values, SpillArrays spillArrays, TypeLegalizer legalizer) {
         Map<Key, Map<Block, Param>> variables = new LinkedHashMap<>();
-        for (Block block : blocks) {
-            for (Param param : block.params()) {
-                Variable variable = param.variable();
-                if (variable != null && !block.isEntry() && param.type().isPrimitive()) {
-                    variables
-                            .computeIfAbsent(new Key(variable, param.type()), _ -> new LinkedHashMap<>())
-                            .putIfAbsent(block, param);
-                }
-            }
+        Set<Block> blocks = new LinkedHashSet<>();
+        for (Param param : asParams(values)) {
+            variables
+                    .computeIfAbsent(
+                            new Key(Objects.requireNonNull(param.variable()), param.type()), _ -> new LinkedHashMap<>())
+                    .putIfAbsent(param.block(), param);
+            blocks.add(param.block());
         }
-        VariableDemotion demotion = new VariableDemotion(function, spillArrays);
-        for (Block block : blocks) {
-            makeRoomForStores(block);
-        }
-        List<Block> order = Order.reversePostorder(function);
-        for (Map.Entry<Key, Map<Block, Param>> variable : variables.entrySet()) {
-            demotion.demote(variable.getKey().type, variable.getValue(), order);
-        }
-        for (Block block : blocks) {
-            demotion.removeHoused(block);
-        }
+        blocks.forEach(VariableDemotion::makeRoomForStores);
+        VariableDemotion demotion = new VariableDemotion(function, spillArrays, legalizer);
+        variables.forEach((key, params) -> demotion.demote(key.type, params));
+        blocks.forEach(demotion::removeHoused);
         spillArrays.seal();
         Cleanup.run(function);
     }
 
+    /** Hands each result to the blocks behind its own as a parameter. */
+    private static List<Param> asParams(List<Value> values) {
+        List<Param> params = new ArrayList<>();
+        Map<Block, Block> rests = new HashMap<>();
+        for (Value value : values) {
+            if (value instanceof Param param) {
+                params.add(param);
+                continue;
+            }
+            Block block = value.block();
+            Block rest = value == block.thrower()
+                    ? Cfg.splitEdge(block.edge(0))
+                    : rests.computeIfAbsent(block, _ -> block.splitBefore(end(block)));
+            Param param = rest.addParamLike(value);
+            for (Use use : value.uses()) {
+                if (use.user().block() != block) {
+                    use.set(param);
+                }
+            }
+            block.edge(0).addArgument(value);
+            params.add(param);
+        }
+        return params;
+    }
+
     private static void makeRoomForStores(Block block) {
         for (Edge edge : List.copyOf(block.predecessors())) {
-            if (edge.argumentCount() > 0 && !edge.isCatch() && edge.source().successorCount() > 1) {
+            if (!edge.isCatch() && edge.source().successorCount() > 1) {
                 Cfg.splitEdge(edge);
             }
         }
     }
 
-    private void demote(Type type, Map<Block, Param> params, List<Block> order) {
+    private void demote(Type type, Map<Block, Param> params) {
         // What each block must leave in the cell. Under a handler, that is stored ahead of the thrower.
         Map<Block, Value> leaves = new LinkedHashMap<>();
+        Set<Param> cast = new HashSet<>();
         for (Param param : params.values()) {
+            TypeLegalizer.Return back = type.isPrimitive() ? TypeLegalizer.Return.NOTHING : legalizer.fromObject(param);
+            // HotSpot pairs locks by following copies, which it cannot do through a cell.
+            if (back == TypeLegalizer.Return.IMPOSSIBLE || (function.hasMonitors() && Locks.reachesUnlock(param))) {
+                return;
+            } else if (back == TypeLegalizer.Return.CAST) {
+                cast.add(param);
+            }
             for (Edge edge : param.block().predecessors()) {
                 Value other = leaves.put(edge.source(), edge.argument(param.index()));
                 if (other != null && !other.sameAs(edge.argument(param.index()))) {
@@ -125,39 +143,53 @@ final class VariableDemotion {
                 }
             }
         }
-        @Nullable Value[] atStart = contents(params, leaves, order);
+        @Nullable Value[] held = contents(params, leaves);
         Element kind = SpillArrays.kindOf(type);
         int cell = cellsUsed.merge(kind, 1, Integer::sum) - 1;
         Inst array = spillArrays.reserve(kind, cell + 1);
         Literal index = spillArrays.index(kind, cell);
-        Map<Block, Inst> stores = new HashMap<>();
-        for (Map.Entry<Block, Value> entry : leaves.entrySet()) {
-            Block block = entry.getKey();
-            if (!entry.getValue().sameAs(Objects.requireNonNull(atStart[block.id()]))) {
-                Inst store = new Inst(Op.ARRAY_STORE, Type.VOID, kind, array, index, entry.getValue());
-                stores.put(block, place(store, storePlace(block, entry.getValue())));
+        Map<Block, Inst> stores = new LinkedHashMap<>();
+        leaves.forEach((block, value) -> {
+            if (!isSame(value, Objects.requireNonNull(held[block.id()]))) {
+                Inst store = new Inst(Op.ARRAY_STORE, Type.VOID, kind, array, index, value);
+                stores.put(block, place(store, storePlace(block, value)));
             }
-        }
+        });
         for (Param param : params.values()) {
             for (Edge edge : param.block().predecessors()) {
                 edge.setArgument(param.index(), UNKNOWN);
             }
         }
+        Map<Block, Inst> loads = new LinkedHashMap<>();
         for (Param param : params.values()) {
-            Map<Block, Inst> loads = new HashMap<>();
             for (Use use : param.uses()) {
-                Block block =
-                        atStart[use.user().block().id()] == param ? use.user().block() : param.block();
-                Inst load = loads.get(block);
-                if (load == null) {
-                    load = new Inst(Op.ARRAY_LOAD, type, kind, array, index);
-                    load.nameLike(param);
-                    loads.put(block, place(load, loadPlace(block, param, stores.get(block))));
+                if (use.isRelease()) {
+                    continue; // it comes to stand for the variable's slot, where an argument may still sit
                 }
-                use.set(load);
+                Block block = held[use.user().block().id()] == param ? use.user().block() : param.block();
+                use.set(loads.computeIfAbsent(block, _ -> {
+                    Inst load = new Inst(Op.ARRAY_LOAD, kind.type(), kind, array, index);
+                    return load(param, load, cast.contains(param), loadPlace(block, param, stores.get(block)));
+                }));
             }
             housed.set(param.id());
         }
+        if (kind == Element.REFERENCE) {
+            leaves.forEach((block, value) -> held[block.id()] = value);
+            for (Inst before : clearing.places(loads, stores, held)) {
+                place(new Inst(Op.ARRAY_STORE, Type.VOID, kind, array, index, Literal.ofNull()), before);
+            }
+        }
+    }
+
+    /** A reference gets no name, which makes it a temporary: no slot keeps it past its last use. */
+    private Inst load(Param param, Inst load, boolean cast, Inst before) {
+        place(load, before);
+        if (param.type().isPrimitive()) {
+            load.nameLike(param);
+        }
+        Type type = param.type();
+        return cast ? place(new Inst(Op.CHECK_CAST, type, new Constant.ClassName(type.name()), load), before) : load;
     }
 
     private void removeHoused(Block block) {
@@ -169,7 +201,7 @@ final class VariableDemotion {
     }
 
     /** By block id: the value that the cell holds at the block's start. */
-    private @Nullable Value[] contents(Map<Block, Param> params, Map<Block, Value> leaves, List<Block> order) {
+    private @Nullable Value[] contents(Map<Block, Param> params, Map<Block, Value> leaves) {
         @Nullable Value[] atStart = new Value[function.blockLimit()];
         atStart[function.entry().id()] = UNKNOWN;
         boolean[] merges = new boolean[atStart.length];
@@ -188,7 +220,7 @@ final class VariableDemotion {
                 for (int i = 0; atEnd != null && i < block.successorCount(); i++) {
                     int next = block.successor(i).target().id();
                     Value known = atStart[next];
-                    if (known != UNKNOWN && !merges[next] && (known == null || !known.sameAs(atEnd))) {
+                    if (known != UNKNOWN && !merges[next] && (known == null || !isSame(known, atEnd))) {
                         atStart[next] = known == null ? atEnd : UNKNOWN;
                         again |= isPast[next];
                     }
@@ -198,22 +230,39 @@ final class VariableDemotion {
         return atStart;
     }
 
-    /** Right after the value is computed, which spares it a slot. */
-    private static Inst storePlace(Block block, Value value) {
-        Inst end = Objects.requireNonNullElse(block.thrower(), block.terminator());
-        return value instanceof Inst inst && inst.block() == block && inst != end
-                ? Objects.requireNonNull(inst.next())
-                : end;
+    /** A null that the program assigns is not {@link #UNKNOWN}. */
+    private static boolean isSame(Value a, Value b) {
+        return a != UNKNOWN && b != UNKNOWN && a.sameAs(b);
+    }
+
+    /** Right after the value is computed, which spares it a slot. A reference goes early, to replace the old one. */
+    private Inst storePlace(Block block, Value value) {
+        Inst end = end(block);
+        if (value instanceof Inst inst && inst.block() == block && inst != end) {
+            return Objects.requireNonNull(inst.next());
+        }
+        Inst place = value.type().isPrimitive() ? end : spillArrays.start(block);
+        while (place != end && spillArrays.isPlumbing(place)) {
+            place = Objects.requireNonNull(place.next());
+        }
+        return place;
     }
 
     /** Ahead of the first use, and of the store that replaces the value. */
-    private static Inst loadPlace(Block block, Param param, @Nullable Inst store) {
-        Inst end = Objects.requireNonNullElse(block.thrower(), block.terminator());
-        Inst inst = Objects.requireNonNull(block.first());
+    private Inst loadPlace(Block block, Param param, @Nullable Inst store) {
+        Inst end = end(block);
+        Inst inst = spillArrays.start(block);
         while (inst != end && inst != store && !Arrays.asList(inst.operands()).contains(param)) {
             inst = Objects.requireNonNull(inst.next());
         }
         return inst;
+    }
+
+    
+
+    /** The last place for code that runs whichever edge is taken. */
+    private static Inst end(Block block) {
+        return Objects.requireNonNullElse(block.thrower(), block.terminator());
     }
 
     private Inst place(Inst access, Inst before) {

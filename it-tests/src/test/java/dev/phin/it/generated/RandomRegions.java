@@ -43,7 +43,7 @@ final class RandomRegions implements Pass {
                 }
             }
             if (random.nextInt(8) == 0) {
-                extractor.demoteAllVariables();
+                extractor.demoteVariables(_ -> random.nextInt(4) > 0);
             }
             Survey survey = extractor.survey();
             extractor.extract(choose(function.blocks(), survey, random), survey);
