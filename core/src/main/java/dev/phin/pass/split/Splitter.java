@@ -58,6 +58,7 @@ final class Splitter {
     private final int limit;
     private int size;
     private int oversizedHelpers;
+    private boolean hasErased;
     private final Set<Demotion> untried = EnumSet.allOf(Demotion.class);
     private @Nullable Obstacle obstacle;
 
@@ -170,7 +171,8 @@ final class Splitter {
             List<List<Block>> regions = selector.choose(size - goal.size(), insisting);
             obstacle = selector.mainObstacle();
             if (goal.scope() == SplitGoal.Scope.ANY
-                    && relieve(blockOrder, selector.isSwampedByTraffic(), selector.fallsShort())) {
+                    && ((selector.fallsShort() && eraseTypes())
+                            || relieve(blockOrder, selector.isSwampedByTraffic(), selector.fallsShort()))) {
                 size = measure(function);
                 before = Integer.MAX_VALUE;
                 continue;
@@ -189,6 +191,12 @@ final class Splitter {
                 before = Integer.MAX_VALUE;
             }
         }
+    }
+
+    private boolean eraseTypes() {
+        boolean isDue = !hasErased && (obstacle == Obstacle.TYPE || obstacle == Obstacle.PARAMETERS);
+        hasErased |= isDue;
+        return isDue && extractor.eraseTypes();
     }
 
     /** Moves variables into the spill arrays when passing them costs too much. Returns whether the round must start over. */

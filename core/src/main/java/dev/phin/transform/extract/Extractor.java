@@ -40,7 +40,7 @@ public final class Extractor {
     private final TypeLegalizer legalizer;
     private final SpillArrays spillArrays;
     private final List<Function> made = new ArrayList<>();
-    private boolean hasDemoted;
+    private boolean needsCover;
 
     public Extractor(Function function) {
         this.function = function;
@@ -136,13 +136,20 @@ public final class Extractor {
             return false;
         }
         VariableDemotion.demote(function, values, spillArrays, legalizer);
-        hasDemoted = true;
+        needsCover = true;
         return true;
+    }
+
+    /** Lets values of classes that may be missing cross as plain objects, where that is safe. Returns whether there were any. */
+    public boolean eraseTypes() {
+        boolean any = new Locks(function).areStructured() && TypeErasure.run(function, legalizer, spillArrays);
+        needsCover |= any;
+        return any;
     }
 
     /** Allocates the spill arrays only on the paths that need them, and covers their accesses under locks. */
     public void finish() {
-        if (hasDemoted) {
+        if (needsCover) {
             LockCover.cover(function, spillArrays);
             made.forEach(helper -> LockCover.cover(helper, spillArrays));
         }

@@ -45,6 +45,9 @@ final class RandomRegions implements Pass {
             if (random.nextInt(8) == 0) {
                 extractor.demoteVariables(_ -> random.nextInt(4) > 0);
             }
+            if (random.nextInt(8) == 0) {
+                extractor.eraseTypes();
+            }
             Survey survey = extractor.survey();
             extractor.extract(choose(function.blocks(), survey, random), survey);
         }
