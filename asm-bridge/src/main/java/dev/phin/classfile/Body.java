@@ -67,6 +67,9 @@ final class Body {
     @Nullable
     String obstacle;
 
+    /** Has it the frames that Java ME wants in an old class? ASM writes those too, but they are not renumbered here. */
+    boolean isPreverified;
+
     /** Reads from after the attribute's length. */
     Body(Cursor in, int end) {
         this.end = end;
@@ -223,7 +226,11 @@ final class Body {
                         new Annotations.Targets(
                                 boundaries, Bytes.u2(bytes, codeStart + length), maxLocals, offsets, ranges));
             default -> {
-                obstacle = "its code has the unknown attribute " + name;
+                if (name.equals("StackMap") && in.version < Opcodes.V1_6) {
+                    isPreverified = true;
+                } else {
+                    obstacle = "its code has the unknown attribute " + name;
+                }
                 in.opaque = true;
                 in.at = tableEnd;
             }

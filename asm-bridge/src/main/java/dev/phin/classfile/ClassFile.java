@@ -50,19 +50,23 @@ public final class ClassFile {
     private final BitSet plan;
 
     private final boolean keepsPool;
+    private final boolean takesFrames;
 
     private ClassFile(byte[] bytes, boolean keepsPool) {
         image = new Image(bytes, 1);
         this.keepsPool = keepsPool || image.isOpaque();
         List<Body> bodies = new ArrayList<>(image.methods.size());
         long frameTypes = 0;
+        boolean isPreverified = false;
         for (Method method : image.methods) {
             Body body = method.body();
             if (body != null) {
                 bodies.add(body);
                 frameTypes += body.frameTypes;
+                isPreverified |= body.isPreverified;
             }
         }
+        takesFrames = isPreverified || image.version >= Opcodes.V1_6;
         ClassFormatException.require(frameTypes <= MAX_FRAME_TYPES, "its frames are too large to expand");
         boolean hasDynamicConstants = (image.pool.kinds & 1 << Pool.DYNAMIC) != 0;
         if (hasDynamicConstants) {
@@ -217,7 +221,7 @@ public final class ClassFile {
             String[] exceptions = method.exceptions.toArray(new String[0]);
             MethodVisitor visitor =
                     writer.visitMethod(method.access, method.name, method.desc, method.signature, exceptions);
-            method.accept(image.version >= Opcodes.V1_6 ? visitor : new WithoutFrames(visitor));
+            method.accept(takesFrames ? visitor : new WithoutFrames(visitor));
         }
         return writer.toByteArray();
     }

@@ -92,14 +92,14 @@ public final class Backend {
     }
 
     /** Puts verified code in the place of a method of the class, and adds those of its helpers that are not there yet. */
-    public void install(int index, Lowered root, List<Lowered> needed) {
+    public void install(int index, MethodNode root, List<Lowered> needed) {
         if (node.methods.size() + needed.size() > MAX_METHODS) {
             throw new UnsupportedException("its class has no room for more methods");
         }
-        node.methods.set(index, dropUnwantedFrames(node, root.method()));
+        node.methods.set(index, root);
         for (Lowered helper : needed) {
             if (installed.putIfAbsent(helper, node.methods.size()) == null) {
-                node.methods.add(dropUnwantedFrames(node, helper.method()));
+                node.methods.add(helper.method());
             }
         }
     }
@@ -114,7 +114,8 @@ public final class Backend {
         Lowered root = lower(function);
         verifier.checkInput(root.method());
         boolean locksPair = verifier.locksPair(root.method());
-        install(index, root, List.of());
+        install(index, root.method(), List.of());
+        dropUnwantedFrames(node, root.method());
         return locksPair;
     }
 
@@ -132,11 +133,10 @@ public final class Backend {
     }
 
     /** Checking needs frames in a class of any version, but an old one must not be written with them. */
-    static MethodNode dropUnwantedFrames(ClassNode node, MethodNode method) {
+    static void dropUnwantedFrames(ClassNode node, MethodNode method) {
         if ((node.version & 0xffff) < Opcodes.V1_6) {
             MethodLowerer.removeFrames(method);
         }
-        return method;
     }
 
     /** Null for one that an earlier run has added. */

@@ -80,6 +80,7 @@ final class Candidate {
         outcome = why;
         detail = reason;
         function = null;
+        helpers = List.of();
     }
 
     MethodResult.Remainder remainder() {

@@ -1,5 +1,6 @@
 package dev.phin.engine;
 
+import java.util.Comparator;
 import dev.phin.analysis.IrVerifier;
 import dev.phin.bytecode.Constants;
 import dev.phin.bytecode.UnsupportedException;
@@ -81,11 +82,18 @@ final class ClassRewrite {
 
     ClassResult run() {
         Templates templates = new Templates(node);
-        for (Candidate candidate : candidates) {
-            if (candidate.outcome == Outcome.NO_GAIN && isOpen(candidate, templates) && isNeeded(candidate)) {
-                lift(candidate);
+        // The methods over the limit go first, so that the others cannot take their room.
+        for (boolean isHuge : new boolean[] {true, false}) {
+            for (Candidate candidate : candidates) {
+                if (isHuge(candidate) == isHuge
+                        && candidate.outcome == Outcome.NO_GAIN
+                        && isOpen(candidate, templates)
+                        && isNeeded(candidate)) {
+                    lift(candidate);
+                }
             }
         }
+        unit.functions().sort(Comparator.comparingInt(function -> candidateOf(function).index));
         Context context = settings.pipeline().run(unit, settings.policy(), observer());
         for (Context.Failure failure : context.failures()) {
             fail(candidateOf(failure.function()), "the pass " + failure.pass() + " failed", failure.cause());
@@ -124,10 +132,13 @@ final class ClassRewrite {
         return unit;
     }
 
+    private boolean isHuge(Candidate candidate) {
+        return candidate.sizeBefore > settings.splitLimit();
+    }
+
     private boolean isSkipped(Candidate candidate) {
         return isSparing
-                && candidate.sizeBefore <= settings.splitLimit()
-                && (candidate.isTrivial ? !mayInline(candidate.method) : candidate.isIntricate());
+                && !isHuge(candidate) && (candidate.isTrivial ? !mayInline(candidate.method) : candidate.isIntricate());
     }
 
     private boolean mayInline(MethodNode method) {
@@ -155,7 +166,7 @@ final class ClassRewrite {
         String template = templates.kindOf(method);
         String obstacle = file.obstacle(method);
         boolean runsOnce = method.name.equals("<clinit>") && !candidate.loops;
-        boolean isSpared = settings.splitsOnly() && (candidate.sizeBefore <= settings.splitLimit() || runsOnce);
+        boolean isSpared = settings.splitsOnly() && (!isHuge(candidate) || runsOnce);
         if (isSpared || !settings.filter().accepts(node.name, method.name, method.desc)) {
             candidate.keep(Outcome.EXCLUDED, "");
         } else if (template != null) {
@@ -173,7 +184,7 @@ final class ClassRewrite {
             Function function = Lifter.lift(unit, candidate.method, room, !settings.forSize());
             room -= Lifter.links(function);
             function.setInputSize(candidate.sizeBefore);
-            if (candidate.sizeBefore > settings.splitLimit()) {
+            if (isHuge(candidate)) {
                 calls = calls == null ? new CallGraph(node, verifier.hierarchy()) : calls;
                 function.setRecursion(calls.recursionOf(candidate.method));
             }
@@ -236,7 +247,7 @@ final class ClassRewrite {
         if (after > limit && !settings.selfCheck() && isBloated(before, after, helpers)) {
             return;
         }
-        backend.install(candidate.index, lowered, helpers);
+        backend.install(candidate.index, lowered.method(), helpers);
         candidate.loopsAfter = after > limit && Footprint.loops(lowered.method());
         candidate.helpers = helpers;
         candidate.outcome = before > limit && !candidate.helpers.isEmpty() ? Outcome.SPLIT : Outcome.REWRITTEN;
@@ -272,7 +283,7 @@ final class ClassRewrite {
         }
         boolean anySplit = false;
         for (Candidate candidate : candidates) {
-            anySplit |= candidate.isRewritten() && candidate.sizeBefore > settings.splitLimit();
+            anySplit |= candidate.isRewritten() && isHuge(candidate);
         }
         if (isExcluded()
                 || (written != null && written.bytes().length > input.length && !anySplit && !settings.selfCheck())) {
@@ -288,22 +299,30 @@ final class ClassRewrite {
         return new ClassResult(node.name, written == null ? input : written.bytes(), results, tally(context), null);
     }
 
-    /** If the constant pool overflows, the methods with helpers give way first, and then all. */
+    /** If the constant pool overflows, it tries the huge methods alone, then those without helpers, and then none. */
     private ClassFile.Written writeWhatFits(Backend backend) {
-        for (boolean onlyWithHelpers : new boolean[] {true, false}) {
+        List<MethodNode> rewritten = List.copyOf(node.methods);
+        List<Predicate<Candidate>> choices =
+                List.of(_ -> true, this::isHuge, candidate -> candidate.helpers.isEmpty(), _ -> false);
+        for (int i = 0; ; i++) {
             try {
-                return file.write();
+                ClassFile.Written written = file.write();
+                for (Candidate candidate : candidates) {
+                    if (candidate.isRewritten() && !choices.get(i).test(candidate)) {
+                        candidate.keep(Outcome.UNSUPPORTED, "the constant pool of its class is full");
+                    }
+                }
+                return written;
             } catch (ClassTooLargeException e) {
                 backend.uninstallHelpers();
                 for (Candidate candidate : candidates) {
-                    if (candidate.isRewritten() && (!onlyWithHelpers || !candidate.helpers.isEmpty())) {
-                        node.methods.set(candidate.index, candidate.method);
-                        candidate.keep(Outcome.UNSUPPORTED, "the constant pool of its class is full");
+                    node.methods.set(candidate.index, candidate.method);
+                    if (candidate.isRewritten() && choices.get(i + 1).test(candidate)) {
+                        backend.install(candidate.index, rewritten.get(candidate.index), candidate.helpers);
                     }
                 }
             }
         }
-        return file.write();
     }
 
     /** A class that the user has left out altogether keeps even its pool. */

@@ -96,6 +96,9 @@ public final class GeneratedClass {
         if (left > Policy.MAX_CODE) {
             throw new IllegalStateException(left + " bytes cannot move, since " + context.noteOn(function));
         }
-        backend.install(index, root, backend.verifyWithHelpers(root));
+        List<Backend.Lowered> helpers = backend.verifyWithHelpers(root);
+        backend.install(index, root.method(), helpers);
+        Backend.dropUnwantedFrames(node, root.method());
+        helpers.forEach(helper -> Backend.dropUnwantedFrames(node, helper.method()));
     }
 }

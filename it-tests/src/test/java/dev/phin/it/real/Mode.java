@@ -25,8 +25,7 @@ enum Mode {
 
     /** The good reasons to keep a method as unsupported, as parts of its name or of what the report says. */
     private static final List<String> EXCUSES = List.of(
-            // Frames for Java ME, which Phin does not write.
-            "unknown attribute StackMap",
+            
             // What the verifier of old classes loads depends on the order in which it meets them.
             "in another order, its code might load",
             UNLIFTABLE);
