@@ -1,5 +1,6 @@
 package dev.phin.it.files;
 
+import dev.phin.it.rig.Needs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.phin.it.rig.Command;
@@ -92,7 +93,7 @@ class DistributionIT {
     @ValueSource(ints = {8, 17})
     @DisabledOnOs(OS.WINDOWS)
     void anOldJavaIsToldWhatItLacks(int version) throws Exception {
-        Jdk old = Jdk.assume(version);
+        Jdk old = Needs.jdk(version);
         Path home = unzip(BUILT.resolve("phin-" + VERSION + ".zip"), folder);
         for (Run run : List.of(
                 launch(home.resolve("bin/phin"), old, "", "--version"),

@@ -1,5 +1,6 @@
 package dev.phin.it.hazards;
 
+import dev.phin.it.rig.Needs;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -72,7 +73,7 @@ class LargeMethodsTest {
 
         assertThat(output.type("Main").methods).anyMatch(Classes::isHelper);
         assertThat(output.run(Jdk.RUNNING)).isEqualTo(original.run(Jdk.RUNNING));
-        assertThat(output.run(Jdk.assume(8))).isEqualTo(original.run(Jdk.assume(8)));
+        assertThat(output.run(Needs.jdk(8))).isEqualTo(original.run(Needs.jdk(8)));
     }
 
     @Test

@@ -35,14 +35,7 @@ public record Jdk(int version, Path home) {
         throw new IllegalStateException("set JDK" + version + " to the home of a JDK " + version);
     }
 
-    /** The same for a test that a machine with one JDK may skip. */
-    public static Jdk assume(int version) {
-        try {
-            return find(version);
-        } catch (IllegalStateException absent) {
-            throw Needs.missing(absent.getMessage());
-        }
-    }
+    
 
     public Command tool(String name, Object... arguments) {
         return Command.of(home.resolve("bin").resolve(name)).with(arguments);

@@ -12,7 +12,16 @@ public final class Needs {
         }
     }
 
-    static RuntimeException missing(String what) {
+    /** Here and not in {@link Jdk}, which the benchmarks compile without JUnit. */
+    public static Jdk jdk(int version) {
+        try {
+            return Jdk.find(version);
+        } catch (IllegalStateException absent) {
+            throw missing(absent.getMessage());
+        }
+    }
+
+    private static RuntimeException missing(String what) {
         if (Boolean.getBoolean("phin.noSkips")) {
             throw new AssertionError(what);
         }

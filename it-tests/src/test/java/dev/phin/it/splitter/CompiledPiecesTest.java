@@ -1,5 +1,6 @@
 package dev.phin.it.splitter;
 
+import dev.phin.it.rig.Needs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.phin.it.rig.Command;
@@ -40,7 +41,7 @@ class CompiledPiecesTest {
     @ValueSource(ints = {17, 25})
     void everyPieceIsCompiledByBothCompilersAndLoopsAreEnteredInFlight(int version, @TempDir Path folder)
             throws Exception {
-        Jdk jdk = Jdk.assume(version);
+        Jdk jdk = Needs.jdk(version);
         List<String> pieces = new ArrayList<>();
         List<String> classes = new ArrayList<>();
         for (Shape.Kind kind : KINDS) {
