@@ -1,5 +1,6 @@
 package dev.phin.lift;
 
+import java.util.BitSet;
 import dev.phin.ir.Param;
 import dev.phin.ir.Value;
 import dev.phin.ir.Variable;
@@ -91,6 +92,22 @@ final class DebugValueHistory implements Variable.History {
             }
         }
         return found;
+    }
+
+    @Override
+    public @Nullable BitSet changingSlots(int line, int otherLine) {
+        Entry one = byLine.get(line);
+        Entry other = byLine.get(otherLine);
+        if (one == null || other == null || one.count > MAX_PER_LINE || other.count > MAX_PER_LINE) {
+            return null;
+        }
+        BitSet changing = new BitSet();
+        for (Entry last : List.of(one, other)) {
+            for (Entry entry = last; entry != null; entry = entry.previous) {
+                entry.slots.markDifferences(one.slots, changing);
+            }
+        }
+        return changing;
     }
 
     private boolean isInScope(Variable variable, Entry entry) {

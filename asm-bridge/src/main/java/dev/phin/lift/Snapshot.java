@@ -1,5 +1,6 @@
 package dev.phin.lift;
 
+import java.util.BitSet;
 import dev.phin.ir.Value;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Snapshot {
     static final Snapshot EMPTY = new Snapshot(new Value[0][], 0);
 
-    private static final int PAGE = 256;
+    private static final int PAGE = 64;
 
     private final @Nullable Value[][] pages;
     final int size;
@@ -32,6 +33,18 @@ final class Snapshot {
     @Nullable
     Value get(int cell) {
         return pages[cell / PAGE][cell % PAGE];
+    }
+
+    void markDifferences(Snapshot other, BitSet cells) {
+        int common = Math.min(size, other.size);
+        cells.set(common, Math.max(size, other.size));
+        for (int from = 0; from < common; from += PAGE) {
+            for (int i = from; pages[from / PAGE] != other.pages[from / PAGE] && i < Math.min(common, from + PAGE); i++) {
+                if (get(i) != other.get(i)) {
+                    cells.set(i);
+                }
+            }
+        }
     }
 
     void copyTo(@Nullable Value[] cells) {

@@ -46,12 +46,17 @@ abstract class Dataflow {
     /** Applies one instruction to the state, and follows its exception edges. */
     abstract void step(int at, AbstractInsnNode instruction);
 
-    /** The type of a slot that held {@code known} and now also receives {@code arriving}. Stack slots follow locals. */
+    /** The type of a slot that held {@code known} and now also receives {@code arriving}. Stack slots start above all locals. */
     abstract Object merge(Object known, Object arriving, int slot);
 
     /** What a block keeps of a local. */
     Object admit(int block, int slot, Object type) {
         return type;
+    }
+
+    /** Gives the working state the contents of a block's entry. */
+    void enter(State state, State entry) {
+        state.assign(entry);
     }
 
     /** Runs from the entry, using {@code state} as the working state. */
@@ -71,7 +76,7 @@ abstract class Dataflow {
         if (entry == null) {
             return;
         }
-        state.assign(entry);
+        enter(state, entry);
         handlersDone = null;
         for (int at = block; ; ) {
             code.current = at;
@@ -130,7 +135,7 @@ abstract class Dataflow {
         boolean differs = beforeSuper && !entry.beforeSuper;
         entry.beforeSuper |= beforeSuper;
         differs |= mergeAll(entry.locals, from.locals, 0);
-        differs |= mergeAll(entry.stack, stack, from.locals.length);
+        differs |= mergeAll(entry.stack, stack, code.method.maxLocals + 1);
         if (differs) {
             changed.set(block);
         }
@@ -152,8 +157,9 @@ abstract class Dataflow {
     private boolean mergeAll(Object[] known, Object[] arriving, int firstSlot) {
         boolean differs = false;
         for (int i = 0; i < known.length; i++) {
-            if (known[i] != Types.TOP && !known[i].equals(arriving[i])) {
-                Object merged = merge(known[i], arriving[i], firstSlot + i);
+            Object type = i < arriving.length ? arriving[i] : Types.TOP;
+            if (known[i] != Types.TOP && !known[i].equals(type)) {
+                Object merged = merge(known[i], type, firstSlot + i);
                 differs |= !merged.equals(known[i]);
                 known[i] = merged;
             }

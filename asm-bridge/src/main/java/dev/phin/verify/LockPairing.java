@@ -1,5 +1,6 @@
 package dev.phin.verify;
 
+import java.util.Arrays;
 import dev.phin.bytecode.Insns;
 import dev.phin.bytecode.UnsupportedException;
 import dev.phin.verify.Types.Signature;
@@ -23,7 +24,7 @@ import org.objectweb.asm.tree.VarInsnNode;
  * Decides whether HotSpot can pair the monitors of a verifiable method, without which it compiles none of it.
  *
  * <p>HotSpot follows copies, not values: a slot holds the name of the instruction or the merge that its content came
- * from, and locking renames every copy. Here the locks that are held live in one more local, as a list.
+ * from, and locking renames every copy. Here the locks that are held live in one more local, ahead of the others, as a list.
  */
 final class LockPairing extends Dataflow implements Opcodes {
     private enum Kind {
@@ -45,19 +46,19 @@ final class LockPairing extends Dataflow implements Opcodes {
         }
     }
 
+    private static final int HELD = 0;
+
     private final Subject subject;
     private final State state;
-    private final int heldSlot;
+    
 
     private LockPairing(Subject subject, Code code) {
         super(code);
         this.subject = subject;
-        heldSlot = code.method.maxLocals;
-        state = State.blank(heldSlot + 1);
-        for (int slot = 0; slot < heldSlot; slot++) {
-            state.locals[slot] = new Name(Kind.SLOT, slot);
-        }
-        state.locals[heldSlot] = List.of();
+        // Only the slots that are set take room: javac gives each synchronized block a new one.
+        int parameters = subject.signature(code.method.desc).argumentSlots + (Machine.isStatic(subject, code) ? 0 : 1);
+        state = State.blank(1 + parameters);
+        Arrays.setAll(state.locals, slot -> slot == HELD ? List.of() : new Name(Kind.SLOT, slot));
     }
 
     static boolean succeeds(Subject subject, MethodNode method) {
@@ -79,14 +80,20 @@ final class LockPairing extends Dataflow implements Opcodes {
 
     @Override
     Object merge(Object known, Object arriving, int slot) {
-        code.require(slot != heldSlot, "paths meet with different locks");
-        return new Name(Kind.SLOT, slot > heldSlot ? slot - 1 : slot);
+        code.require(slot != HELD, "paths meet with different locks");
+        return arriving == Types.TOP ? arriving : new Name(Kind.SLOT, slot);
+    }
+
+    @Override
+    void enter(State working, State entry) {
+        working.locals = new Object[entry.locals.length];
+        working.assign(entry);
     }
 
     @Override
     void step(int at, AbstractInsnNode instruction) {
         int opcode = instruction.getOpcode();
-        List<?> held = (List<?>) state.locals[heldSlot];
+        List<?> held = (List<?>) state.locals[HELD];
         if (Insns.traps(opcode) && opcode != MONITOREXIT && !followHandlers(at)) {
             code.require(held.isEmpty(), "an exception may leave with a lock held");
         }
@@ -97,12 +104,12 @@ final class LockPairing extends Dataflow implements Opcodes {
             state.replace(object, lock);
             List<Object> more = new ArrayList<>(held);
             more.add(lock);
-            state.locals[heldSlot] = more;
+            state.locals[HELD] = more;
         } else if (opcode == MONITOREXIT) {
             Object lock = state.stack[--state.depth];
             code.require(!held.isEmpty() && held.getLast().equals(lock), "not the innermost lock");
             state.replace(lock, new Name(Kind.RESULT, at));
-            state.locals[heldSlot] = held.subList(0, held.size() - 1);
+            state.locals[HELD] = held.subList(0, held.size() - 1);
         } else if (opcode >= IRETURN && opcode <= RETURN) {
             code.require(held.isEmpty(), "returns with a lock held");
         } else if (StackEffects.isShuffle(opcode)) {
@@ -117,7 +124,7 @@ final class LockPairing extends Dataflow implements Opcodes {
     /** Returns whether one of them catches everything. */
     private boolean followHandlers(int at) {
         for (int entry : code.covering(at)) {
-            flow(code.handlers[entry], state, new Object[] {new Name(Kind.SLOT, heldSlot)}, 1, false);
+            flow(code.handlers[entry], state, new Object[] {new Name(Kind.SLOT, code.method.maxLocals + 1)}, 1, false);
             if (code.method.tryCatchBlocks.get(entry).type == null) {
                 return true;
             }
@@ -130,9 +137,11 @@ final class LockPairing extends Dataflow implements Opcodes {
         code.require(access.getOpcode() != RET, "subroutines are not followed");
         for (int i = 0; i < slots; i++) {
             if (access.getOpcode() <= ALOAD) {
-                state.push(state.locals[access.var + i]);
+                Object name = state.local(1 + access.var + i);
+                code.require(name != Types.TOP, "a local is not set");
+                state.push(name);
             } else {
-                state.locals[access.var + i] = state.stack[--state.depth];
+                state.set(1 + access.var + i, state.stack[--state.depth]);
             }
         }
     }

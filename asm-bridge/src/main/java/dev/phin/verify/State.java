@@ -27,6 +27,15 @@ final class State {
         return slot < locals.length ? locals[slot] : Types.TOP;
     }
 
+    void set(int slot, Object type) {
+        int length = locals.length;
+        if (slot >= length) {
+            locals = Arrays.copyOf(locals, slot + 1);
+            Arrays.fill(locals, length, slot, Types.TOP);
+        }
+        locals[slot] = type;
+    }
+
     void push(Object type) {
         if (depth == stack.length) {
             stack = Arrays.copyOf(stack, 2 * depth + 2);

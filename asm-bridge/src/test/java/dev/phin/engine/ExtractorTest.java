@@ -41,7 +41,7 @@ class ExtractorTest {
         String expected = run(tangle);
         int helpers = 0;
         for (int seed = 0; seed < Integer.getInteger("extractor.seeds", 150); seed++) {
-            ClassResult result = Fixtures.optimize(tangle, true, new RandomRegions(new Random(seed), block -> true));
+            ClassResult result = Fixtures.optimize(tangle, true, new RandomRegions(new Random(seed), 8, block -> true));
             assertThat(run(result.bytes())).as("seed %d", seed).isEqualTo(expected);
             helpers += result.methods().stream()
                     .mapToInt(method -> method.helpers().size())
@@ -53,10 +53,10 @@ class ExtractorTest {
     @Test
     void aCallThatOverflowsTheStackIsCoveredByTheHandlersAroundIt() throws Exception {
         int helpers = 0;
-        for (int seed = 0; seed < 20; seed++) {
+        for (int seed = 0; seed < Integer.getInteger("extractor.seeds", 40); seed++) {
             // The call of a whole try statement, or of a finally block, is rightly not covered.
             RandomRegions insideTry = new RandomRegions(
-                    new Random(seed), block -> !block.catches().isEmpty() && block.id() > 1);
+                    new Random(seed), seed % 2 == 0 ? 1 : 8, block -> !block.catches().isEmpty() && block.id() > 1);
             ClassResult result = Fixtures.optimize(overflow, true, insideTry);
             assertThat(run(result.bytes())).as("seed %d", seed).isEqualTo("open: 0");
             helpers += result.methods().get(2).helpers().size();
@@ -76,7 +76,7 @@ class ExtractorTest {
     }
 
     /** Stretches of blocks with holes in them, several at once, in several rounds. */
-    private record RandomRegions(Random random, Predicate<Block> mayMove) implements Pass {
+    private record RandomRegions(Random random, int roundsPerDemotion, Predicate<Block> mayMove) implements Pass {
         @Override
         public String name() {
             return "random-regions";
@@ -99,7 +99,7 @@ class ExtractorTest {
                         block.splitBefore(cut);
                     }
                 }
-                if (random.nextInt(8) == 0) {
+                if (random.nextInt(roundsPerDemotion) == 0) {
                     extractor.demoteVariables(_ -> true);
                 }
                 Survey survey = extractor.survey();

@@ -1,5 +1,6 @@
 package dev.phin.ir;
 
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,11 @@ public final class Variable {
          * must also hold no other at any call there.
          */
         boolean holds(Variable variable, Value value, int line, boolean atCalls);
+
+        /** The slots that do not hold one value throughout both lines, or null if any may not. */
+        default @Nullable BitSet changingSlots(int line, int otherLine) {
+            return null;
+        }
     }
 
     private final int slot;

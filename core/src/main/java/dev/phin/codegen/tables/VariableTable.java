@@ -1,5 +1,8 @@
 package dev.phin.codegen.tables;
 
+import java.util.HashMap;
+import dev.phin.inspect.History;
+import java.util.Map;
 import dev.phin.analysis.Loops;
 import dev.phin.codegen.mir.MachineBlock;
 import dev.phin.codegen.mir.MachineEdge;
@@ -59,7 +62,17 @@ public final class VariableTable {
     /** By instruction: for the target of a jump back, the last instruction from which that can be reached within the loop. */
     private final int[] loopEnds;
 
-    private boolean hasHistory;
+    /** That of the first variable with one. Those of inlined code have another. */
+    private Variable.@Nullable History history;
+
+    /** By a slot of the input: ours that have held its variable. */
+    private final Map<Integer, BitSet> holders = new HashMap<>();
+
+    /** The slots that have changed since the last check, and those whose names the history cannot vouch for. */
+    private final BitSet unchecked = new BitSet();
+
+    private final BitSet alwaysChecked = new BitSet();
+    private int checkedLine = Inst.NO_LINE;
 
     /** The first instruction of the current block, until one with a line has been checked; then -1. */
     private int uncheckedFrom;
@@ -109,8 +122,8 @@ public final class VariableTable {
             if (insn.block != null && (insn.index > 0 || insn.block.isTarget)) {
                 enter(insn.block, insn, fallsIn);
             }
-            if (hasHistory) {
-                check(insn);
+            if (history != null) {
+                check(insn, history);
             }
             visit(insn);
             fallsIn = insn.fallsThrough();
@@ -186,7 +199,12 @@ public final class VariableTable {
     private void hold(int slot, @Nullable VirtualRegister register) {
         Variable name = nameOf(register);
         held[slot] = name == null ? null : register;
-        hasHistory |= name != null && name.history() != null;
+        unchecked.set(slot);
+        if (name != null && name.history() != null) {
+            history = history == null ? name.history() : history;
+            boolean isPlain = name.history() == history && !name.isParameter();
+            (isPlain ? holders.computeIfAbsent(name.slot(), _ -> new BitSet()) : alwaysChecked).set(slot);
+        }
     }
 
     /** Does it make no difference to a debugger which of them a slot holds? */
@@ -221,15 +239,17 @@ public final class VariableTable {
             rename(slot, name, first.index);
         }
         uncheckedFrom = first.index;
+        unchecked.set(0, held.length);
     }
 
     /** Where a debugger can stop, ends each name that is not the input's for the value, and resumes those that are. */
-    private void check(MachineInst insn) {
+    private void check(MachineInst insn, Variable.History main) {
         boolean isCall = insn.kind == MachineInst.Kind.INST && insn.inst().op().isCall();
         if (!isCall && !insn.startsLine && (uncheckedFrom < 0 || insn.line == Inst.NO_LINE)) {
             return;
         }
-        for (int slot = 0; slot < held.length; slot++) {
+        markChanging(main.changingSlots(checkedLine, insn.line));
+        for (int slot = unchecked.nextSetBit(0); slot >= 0; slot = unchecked.nextSetBit(slot + 1)) {
             VirtualRegister register = held[slot];
             Variable name = register == null ? null : register.variable;
             Variable.History history = name == null ? null : name.history();
@@ -243,6 +263,21 @@ public final class VariableTable {
             }
         }
         uncheckedFrom = -1;
+        unchecked.clear();
+        checkedLine = insn.line;
+    }
+
+    private void markChanging(@Nullable BitSet inputSlots) {
+        if (inputSlots == null) {
+            unchecked.set(0, held.length);
+            return;
+        }
+        unchecked.or(alwaysChecked);
+        for (int slot = inputSlots.nextSetBit(0); slot >= 0; slot = inputSlots.nextSetBit(slot + 1)) {
+            if (holders.get(slot) instanceof BitSet ours) {
+                unchecked.or(ours);
+            }
+        }
     }
 
     /** Otherwise a jump back may come from code that never had the name. */

@@ -163,7 +163,8 @@ final class RegionSelector {
     private void offerStarts() {
         // Edges and their arguments take time to follow, but have no bytes.
         double spacing = Math.max(totalBytes, (double) followed * followed / totalBytes) / STARTS_PER_FUNCTION;
-        double stretch = Math.min(spacing, (double) goal.cap() / STARTS_PER_HELPER);
+        double stretch = (double) goal.cap() / STARTS_PER_HELPER;
+        stretch = goal.scope() == SplitGoal.Scope.HALF ? stretch : Math.min(spacing, stretch);
         int best = -1;
         double bytes = 0;
         for (int position = 0; position < blockOrder.blocks.size(); position++) {
@@ -236,6 +237,7 @@ final class RegionSelector {
         double calls = Math.max(0, cost.timesEntered);
         boolean wanted = switch (goal.scope()) {
             case ANY -> true;
+            case HALF -> !allocates;
             case CHEAP -> !allocates && !cost.forwards() && calls * cost.callTime <= CHEAP * totalWork;
             case FRAME -> !allocates && !cost.forwards() && cost.slots > 0;
             case LOOPS -> cost.holdsLoop && blockOrder.startsOutermostLoop(start) && calls < 2;

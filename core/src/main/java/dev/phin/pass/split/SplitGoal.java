@@ -8,9 +8,9 @@ package dev.phin.pass.split;
  * @param leastGain the least that a helper must take off the function
  */
 record SplitGoal(int size, int cap, int leastGain, Scope scope) {
-    /** Is the function small enough already, so that nothing is worth a first spill array? */
+    /** Can the function do without such regions, so that none is worth a first spill array? */
     boolean isOptional() {
-        return scope == Scope.CHEAP || scope == Scope.FRAME;
+        return scope == Scope.CHEAP || scope == Scope.FRAME || scope == Scope.HALF;
     }
 
     enum Scope {
@@ -19,6 +19,8 @@ record SplitGoal(int size, int cap, int leastGain, Scope scope) {
         CHEAP,
         /** Only regions that take slots off the function's frame, and need no allocation. */
         FRAME,
+        /** One region that is far too large for a helper, and will be split in turn. */
+        HALF,
         /** Only whole loops. */
         LOOPS
     }

@@ -1,5 +1,6 @@
 package dev.phin.pass.split;
 
+import java.util.HashSet;
 import java.util.Arrays;
 import java.util.EnumSet;
 import dev.phin.ir.Param;
@@ -39,6 +40,9 @@ final class Splitter {
     private static final int SMALL = 24;
     private static final int TINY = 200;
 
+    /** A round is slow if it gains less than the function's size over this, and that is more than the limit. */
+    private static final int SLOW = 8;
+
     /** So many live values fill a helper with the code that passes them. */
     private static final int CROWD = 100;
 
@@ -59,6 +63,8 @@ final class Splitter {
     private int size;
     private int oversizedHelpers;
     private boolean hasErased;
+    private boolean mayHalve = true;
+    private final Set<Function> halves = new HashSet<>();
     private final Set<Demotion> untried = EnumSet.allOf(Demotion.class);
     private @Nullable Obstacle obstacle;
 
@@ -77,6 +83,10 @@ final class Splitter {
 
     /** Returns how many helpers it added. */
     int run() {
+        return run(false);
+    }
+
+    private int run(boolean isHalf) {
         obstacle = Extractor.obstacleIn(function.owner());
         if (obstacle != null) {
             return 0;
@@ -90,6 +100,9 @@ final class Splitter {
         int large = usable(limit);
         if (function.isClassInitializer() && size > limit) {
             shrink(new SplitGoal(0, large, LEAST_GAIN, SplitGoal.Scope.LOOPS));
+        }
+        if (isHalf) {
+            halve();
         }
         if (size > required()) {
             shrink(new SplitGoal(limit, large, Math.max(LEAST_GAIN, worthwhile), SplitGoal.Scope.ANY));
@@ -108,7 +121,7 @@ final class Splitter {
             shrinkFrame(piece);
         }
         extractor.finish();
-        return helpers.size() + splitFurther(fitting);
+        return helpers.size() + splitFurther(fitting, isHalf || function.origin() == null);
     }
 
     /** A recursive function is on the stack once for each level, whichever of its parts recurs. */
@@ -186,10 +199,22 @@ final class Splitter {
                 frames.noteHelper(helper);
             }
             size = measure(function);
-            if (size >= before && !insisting && !goal.isOptional()) {
+            if (goal.scope() == SplitGoal.Scope.ANY && size < before && (before - size) * SLOW < size && size > SLOW * limit) {
+                halve();
+            } else if (size >= before && !insisting && !goal.isOptional()) {
                 insisting = true;
                 before = Integer.MAX_VALUE;
             }
+        }
+    }
+
+    /** A deep nest loses only its core in each round, which takes quadratic time. So its inner half goes as a whole. */
+    private void halve() {
+        while (mayHalve && size > SLOW / 2 * limit) {
+            int first = helpers.size();
+            shrink(new SplitGoal(size * 3 / 4, size * 2 / 3, size / 3, SplitGoal.Scope.HALF));
+            halves.addAll(helpers.subList(first, helpers.size()));
+            mayHalve = helpers.size() > first;
         }
     }
 
@@ -239,12 +264,12 @@ final class Splitter {
     }
 
     /** Sizes are estimates until a helper exists, so one that was meant to fit may need splitting itself. */
-    private int splitFurther(int fitting) {
+    private int splitFurther(int fitting, boolean isWhole) {
         int added = 0;
         for (int i = 0; i < helpers.size(); i++) {
             Splitter inner = new Splitter(helpers.get(i), policy);
-            if (inner.size > limit && i < fitting && function.origin() == null) {
-                added += inner.run();
+            if (inner.size > limit && (halves.contains(helpers.get(i)) || (i < fitting && isWhole))) {
+                added += inner.run(halves.contains(helpers.get(i)));
             }
             oversizedHelpers += inner.oversizedHelpers + (inner.size > limit ? 1 : 0);
         }

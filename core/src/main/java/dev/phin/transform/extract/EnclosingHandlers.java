@@ -1,5 +1,6 @@
 package dev.phin.transform.extract;
 
+import java.util.function.Predicate;
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Effects;
@@ -47,6 +48,9 @@ final class EnclosingHandlers {
 
     private List<Edge> around = List.of();
 
+    /** Would a handler of the call read a demoted variable that the region has yet to store? */
+    private boolean lacksStore;
+
     EnclosingHandlers(Region region, Survey survey) {
         this.region = region;
         this.survey = survey;
@@ -61,7 +65,7 @@ final class EnclosingHandlers {
         List<Edge> shared = sharedByThrowers();
         around = reachable(shared == null ? aroundQuietRegion(locked) : shared);
         if (!around.isEmpty() && !takeFromNextThrower()) {
-            Block previous = previousThrower();
+            Block previous = lacksStore ? null : previousThrower();
             if (previous != null) {
                 // If it lacks the handlers, their range starts with the region, and the call may as well fail before
                 // it.
@@ -187,7 +191,11 @@ final class EnclosingHandlers {
         boolean startsInRange =
                 before != null && (commonEnd(before.catches(), around).size() == around.size() || takesLock(before));
         for (Block thrower : nextThrowers()) {
-            if ((startsInRange || !writesOnTheWay(thrower)) && take(thrower, true)) {
+            boolean mayCover = startsInRange || !isOnTheWay(thrower, this::writes);
+            SpillArrays cells = survey.spillArrays;
+            if (isOnTheWay(thrower, mayCover && !startsInRange ? cells::isStoreForHandler : cells::isFirstStoreForHandler)) {
+                lacksStore = true;
+            } else if (mayCover && take(thrower, true)) {
                 return true;
             }
         }
@@ -200,12 +208,16 @@ final class EnclosingHandlers {
     }
 
     /** Such a write may lie before the range, as in {@code depth++; try ...}, and the handler may count on it. */
-    private boolean writesOnTheWay(Block thrower) {
+    private boolean writes(Inst inst) {
+        return (Effects.of(inst) & Effects.WRITES) != 0 && !survey.spillArrays.isPlumbing(inst);
+    }
+
+    private boolean isOnTheWay(Block thrower, Predicate<Inst> wanted) {
         for (Block block = thrower;
                 ;
                 block = Objects.requireNonNull(path.get(block)).source()) {
             for (Inst inst = block.first(); inst != null && inst != block.thrower(); inst = inst.next()) {
-                if ((Effects.of(inst) & Effects.WRITES) != 0 && !survey.spillArrays.isPlumbing(inst)) {
+                if (wanted.test(inst)) {
                     return true;
                 }
             }

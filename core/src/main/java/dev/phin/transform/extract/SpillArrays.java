@@ -1,5 +1,6 @@
 package dev.phin.transform.extract;
 
+import java.util.HashMap;
 import dev.phin.analysis.Dominators;
 import dev.phin.analysis.Locks;
 import dev.phin.analysis.Loops;
@@ -37,6 +38,8 @@ final class SpillArrays {
     private final Map<Element, Integer> firstFree = new EnumMap<>(Element.class);
     private final Set<Inst> plumbing = new HashSet<>();
 
+    private final Map<Inst, Boolean> storesForHandlers = new HashMap<>();
+
     SpillArrays(Function function) {
         this.function = function;
     }
@@ -62,6 +65,19 @@ final class SpillArrays {
 
     void addPlumbing(Inst inst) {
         plumbing.add(inst);
+    }
+
+    /** Notes a store to a cell that a handler reads, and whether the cell may hold no value of its variable before. */
+    void addStoreForHandler(Inst store, boolean isFirst) {
+        storesForHandlers.put(store, isFirst);
+    }
+
+    boolean isStoreForHandler(Inst inst) {
+        return storesForHandlers.containsKey(inst);
+    }
+
+    boolean isFirstStoreForHandler(Inst inst) {
+        return storesForHandlers.getOrDefault(inst, false);
     }
 
     /** The first place in a block at which an access can go. */

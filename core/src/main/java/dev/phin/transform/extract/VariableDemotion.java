@@ -46,8 +46,11 @@ final class VariableDemotion {
     private final Function function;
     private final SpillArrays spillArrays;
     private final TypeLegalizer legalizer;
-    private final List<Block> order;
-    private final CellClearing clearing;
+    
+    private final CellLiveness liveness;
+
+    /** By block id: the ids of its successors. Each variable is followed along them. */
+    private final int[][] successors;
     private final Map<Element, Integer> cellsUsed = new EnumMap<>(Element.class);
 
     /** By value id: the parameters that have nothing left to do. */
@@ -57,8 +60,13 @@ final class VariableDemotion {
         this.function = function;
         this.spillArrays = spillArrays;
         this.legalizer = legalizer;
-        order = Order.reversePostorder(function);
-        clearing = new CellClearing(order, spillArrays);
+        List<Block> order = Order.reversePostorder(function);
+        liveness = new CellLiveness(order, spillArrays);
+        successors = new int[function.blockLimit()][];
+        for (Block block : order) {
+            successors[block.id()] = new int[block.successorCount()];
+            Arrays.setAll(successors[block.id()], i -> block.successor(i).target().id());
+        }
     }
 
     /** Does the value stand for a variable that could have a cell? Helpers are called on {@code this}, so it stays. */
@@ -128,6 +136,7 @@ final class VariableDemotion {
         // What each block must leave in the cell. Under a handler, that is stored ahead of the thrower.
         Map<Block, Value> leaves = new LinkedHashMap<>();
         Set<Param> cast = new HashSet<>();
+        Set<Block> blanks = new HashSet<>();
         for (Param param : params.values()) {
             TypeLegalizer.Return back = type.isPrimitive() ? TypeLegalizer.Return.NOTHING : legalizer.fromObject(param);
             // HotSpot pairs locks by following copies, which it cannot do through a cell.
@@ -137,6 +146,9 @@ final class VariableDemotion {
                 cast.add(param);
             }
             for (Edge edge : param.block().predecessors()) {
+                if (param.isAliased() && !edge.isCatch() && edge.argument(param.index()) instanceof Literal) {
+                    blanks.add(edge.source());
+                }
                 Value other = leaves.put(edge.source(), edge.argument(param.index()));
                 if (other != null && !other.sameAs(edge.argument(param.index()))) {
                     return;
@@ -174,12 +186,12 @@ final class VariableDemotion {
             }
             housed.set(param.id());
         }
-        if (kind == Element.REFERENCE) {
-            leaves.forEach((block, value) -> held[block.id()] = value);
-            for (Inst before : clearing.places(loads, stores, held)) {
-                place(new Inst(Op.ARRAY_STORE, Type.VOID, kind, array, index, Literal.ofNull()), before);
-            }
+        leaves.forEach((block, value) -> held[block.id()] = value);
+        List<Inst> emptied = kind == Element.REFERENCE ? liveness.places(loads, stores, held) : List.of();
+        for (Inst before : emptied) {
+            place(new Inst(Op.ARRAY_STORE, Type.VOID, kind, array, index, Literal.ofNull()), before);
         }
+        liveness.noteStoresForHandlers(loads, stores, emptied, blanks);
     }
 
     /** A reference gets no name, which makes it a temporary: no slot keeps it past its last use. */
@@ -211,19 +223,21 @@ final class VariableDemotion {
         }
         @Nullable Value[] left = new Value[atStart.length];
         leaves.forEach((block, value) -> left[block.id()] = value);
-        for (boolean again = true; again; ) {
-            again = false;
-            boolean[] isPast = new boolean[atStart.length];
-            for (Block block : order) {
-                isPast[block.id()] = true;
-                Value atEnd = left[block.id()] != null ? left[block.id()] : atStart[block.id()];
-                for (int i = 0; atEnd != null && i < block.successorCount(); i++) {
-                    int next = block.successor(i).target().id();
-                    Value known = atStart[next];
-                    if (known != UNKNOWN && !merges[next] && (known == null || !isSame(known, atEnd))) {
-                        atStart[next] = known == null ? atEnd : UNKNOWN;
-                        again |= isPast[next];
-                    }
+        // A block comes again when its content changes, which is at most twice.
+        int[] work = new int[2 * atStart.length];
+        int count = 0;
+        for (Block block : params.keySet()) {
+            work[count++] = block.id();
+        }
+        work[count++] = function.entry().id();
+        while (count > 0) {
+            int block = work[--count];
+            Value atEnd = Objects.requireNonNull(left[block] != null ? left[block] : atStart[block]);
+            for (int next : successors[block]) {
+                Value known = atStart[next];
+                if (known != UNKNOWN && known != atEnd && !merges[next] && (known == null || !isSame(known, atEnd))) {
+                    atStart[next] = known == null ? atEnd : UNKNOWN;
+                    work[count++] = next;
                 }
             }
         }

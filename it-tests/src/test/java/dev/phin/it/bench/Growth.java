@@ -1,5 +1,9 @@
 package dev.phin.it.bench;
 
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.FrameNode;
+import java.util.stream.Stream;
 import com.sun.management.ThreadMXBean;
 import dev.phin.api.Job;
 import dev.phin.api.Optimizer;
@@ -41,12 +45,14 @@ final class Growth {
 
     static void run(Choice choice) throws IOException {
         List<Shape> shapes = choice.among(Shape.ALL).pick(Shape.ALL);
-        Table table = new Table("Grows in", "From", "Input", "Default", "Size preset", "Splitting");
+        Table table = new Table("Grows in", "From", "Input", "Frames", "Default", "Size preset", "Splitting");
         for (Shape shape : shapes) {
             Path small = build(shape, shape.usual());
             Path large = build(shape, 10 * shape.usual());
             List<Object> row = new ArrayList<>(List.of(shape.name(), shape.usual()));
             row.add(Table.format("%.1fx", (double) Files.size(large) / Files.size(small)));
+            long frames = frameTypes(small);
+            row.add(frames == 0 ? "" : Table.format("%.0fx", (double) frameTypes(large) / frames));
             for (Options.Builder options : SETTINGS) {
                 Optimizer optimizer = new Optimizer(options.threads(1).build());
                 Cost after = measure(optimizer, large); // first, because it warms the JVM up the most
@@ -73,6 +79,18 @@ final class Growth {
         Path jar = folder.resolve("sample.jar");
         Jdk.RUNNING.tool("jar", "cf", jar, "-C", classes, ".").output();
         return jar;
+    }
+
+    /** How many types the frames of a class file list, once they are spelled out. */
+    private static long frameTypes(Path input) throws IOException {
+        ClassNode node = new ClassNode();
+        if (input.toString().endsWith(".class")) {
+            new ClassReader(Files.readAllBytes(input)).accept(node, ClassReader.EXPAND_FRAMES);
+        }
+        return node.methods.stream()
+                .flatMap(method -> Stream.of(method.instructions.toArray()))
+                .mapToLong(insn -> insn instanceof FrameNode frame ? frame.local.size() + frame.stack.size() : 0)
+                .sum();
     }
 
     /** The least of several runs. */

@@ -1,5 +1,8 @@
 package dev.phin.transform.extract;
 
+import java.util.Set;
+import dev.phin.analysis.Dominators;
+import dev.phin.analysis.Traces;
 import java.util.ArrayList;
 import java.util.BitSet;
 import dev.phin.ir.Block;
@@ -14,29 +17,35 @@ import java.util.Objects;
 import dev.phin.ir.Op;
 import dev.phin.ir.Value;
 /**
- * Empties the cell of a demoted reference variable, so that it keeps no object that the input had let go of.
+ * Where the cell of a demoted variable matters. One for references is emptied, so that it keeps no object that the input
+ * had let go of.
  *
  * <p>A cell is dead where no load can follow before a store. The input may drop the object at a release, or where
  * paths meet, so a dead cell is emptied at the first of those, unless it is stored to before the collector can run.
  * That spares the many ways out of a loop a store for each variable.
  */
-final class CellClearing {
+final class CellLiveness {
     private final List<Block> order;
+    private final Dominators dominators;
     private final SpillArrays spillArrays;
     private final List<Inst> releases = new ArrayList<>();
 
     // These go by block id.
     private final BitSet releasing = new BitSet();
     private final BitSet looping = new BitSet();
+    private final BitSet landings = new BitSet();
+
     private final List<Block> collecting = new ArrayList<>();
 
     /** The blocks are all of a function, in reverse postorder. */
-    CellClearing(List<Block> order, SpillArrays spillArrays) {
+    CellLiveness(List<Block> order, SpillArrays spillArrays) {
         this.spillArrays = spillArrays;
         this.order = order;
+        dominators = new Dominators(order.getFirst().function());
         BitSet past = new BitSet();
         for (Block block : order) {
             past.set(block.id());
+            landings.set(block.id(), block.isLanding());
             // The handler that unlocks covers itself, but never goes round.
             boolean unlocks = block.thrower() instanceof Inst thrower && thrower.op() == Op.MONITOR_EXIT;
             for (int i = 0; i < (unlocks ? block.edges().size() : block.successorCount()); i++) {
@@ -106,6 +115,48 @@ final class CellClearing {
             }
         }
         return places;
+    }
+
+    /**
+     * If a handler reads the cell, notes its stores, and which of them may find it unset or emptied.
+     *
+     * @param blanks the blocks that leave in it a zero or null that only stands in for a value, as on the way to a hub
+     */
+    void noteStoresForHandlers(Map<Block, Inst> loads, Map<Block, Inst> stores, List<Inst> emptied, Set<Block> blanks) {
+        BitSet liveIn = landings.isEmpty() ? landings : reaching(loads.keySet(), stores);
+        if (!liveIn.intersects(landings)) {
+            return;
+        }
+        BitSet empty = new BitSet();
+        List<Inst> work = new ArrayList<>(emptied);
+        work.add(order.getFirst().terminator());
+        blanks.forEach(block -> work.add(block.terminator()));
+        work.forEach(inst -> empty.set(inst.block().id()));
+        while (!work.isEmpty()) {
+            Block block = work.removeLast().block();
+            if (!stores.containsKey(block) || blanks.contains(block)) {
+                addSuccessors(block, empty, work);
+            }
+        }
+        stores.forEach((block, store) -> {
+            if (empty.get(block.id()) || !replacesCurrentValue(block, liveIn)) {
+                spillArrays.addStoreForHandler(store, empty.get(block.id()));
+            }
+        });
+    }
+
+    /** Is the block an arm of a branch that lies within its handlers' range, and at which the cell is up to date? */
+    private boolean replacesCurrentValue(Block block, BitSet liveIn) {
+        Block arm = block;
+        for (Block before = Traces.previous(arm); before != null; before = Traces.previous(arm)) {
+            arm = before;
+        }
+        Block branch = arm.predecessors().size() == 1 ? arm.predecessors().getFirst().source() : null;
+        if (branch == null || arm.isLanding() || block.catches().isEmpty() || !leadsTo(branch, liveIn)) {
+            return false;
+        }
+        Block rangeStart = dominators.parent(block.catches().getFirst().target());
+        return rangeStart != null && dominators.dominates(rangeStart, branch);
     }
 
     /** The blocks from whose start one of the given ones is reached before a store. */
