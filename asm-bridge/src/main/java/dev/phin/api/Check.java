@@ -1,5 +1,10 @@
 package dev.phin.api;
 
+import dev.phin.api.Report.Copied;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.TreeMap;
 import dev.phin.api.CheckReport.Finding;
 import dev.phin.api.CheckReport.Status;
 import dev.phin.archive.Container;
@@ -23,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of {@link Optimizer#check}. Only the classes that have a large method go through the optimizer. */
 final class Check implements Workspace.Visitor {
+    /** A method that runs once matters after all if it has so many percent of the profile's samples. */
+    private static final int NOTICEABLE_PERCENT = 1;
+
     private final Optimizer optimizer;
     private final int limit;
     private final Plan plan;
@@ -57,6 +65,9 @@ final class Check implements Workspace.Visitor {
 
     private static CheckReport report(Optimizer optimizer, List<Path> inputs, Progress progress) throws IOException {
         Options options = optimizer.options();
+        Profile profile = options.profile() instanceof Path file ? Profile.read(file) : Profile.NONE;
+        Path baseline = options.baseline();
+        Set<String> accepted = baseline != null && Files.exists(baseline) ? Baseline.read(baseline) : null;
         try (Workspace workspace = new Workspace(options, inputs);
                 InOrder<Done> classes = new InOrder<>(options.threads(), progress)) {
             workspace.walk(new Check(optimizer, new Plan(workspace, inputs.size()), classes));
@@ -71,11 +82,53 @@ final class Check implements Workspace.Visitor {
                     problems.add(done.problem);
                 }
             }
-            findings.sort(Comparator.comparingInt(
-                    finding -> -finding.method().result().sizeBefore()));
+            excuseWhatRunsOnce(findings, workspace, profile);
+            List<String> warnings = workspace.warnings();
+            if (baseline != null) {
+                warnings.addAll(applyBaseline(findings, baseline, accepted));
+            }
+            findings.sort(Comparator.<Finding>comparingInt(finding -> -profile.samplesIn(finding.method()))
+                    .thenComparingInt(finding -> -finding.method().result().sizeBefore()));
             return new CheckReport(
-                    new CheckReport.Values(options.splitLimit(), count, findings, problems, workspace.warnings()));
+                    new CheckReport.Values(options.splitLimit(), count, findings, problems, warnings, profile));
         }
+    }
+
+    private static void excuseWhatRunsOnce(List<Finding> findings, Workspace workspace, Profile profile) throws IOException {
+        Map<String, List<Integer>> byPackage = new TreeMap<>();
+        for (int i = 0; i < findings.size(); i++) {
+            Report.Method method = findings.get(i).method();
+            boolean takesTime = profile.samplesIn(method) * 100L >= Math.max(1L, (long) profile.samples() * NOTICEABLE_PERCENT);
+            if (findings.get(i).status() == Status.OVER && !method.result().name().equals("<clinit>") && !takesTime) {
+                byPackage.computeIfAbsent(Callers.packageOf(method.owner()), _ -> new ArrayList<>()).add(i);
+            }
+        }
+        for (Map.Entry<String, List<Integer>> inPackage : byPackage.entrySet()) {
+            Callers callers = new Callers(workspace.containers(), inPackage.getKey());
+            for (int i : inPackage.getValue()) {
+                Report.Method method = findings.get(i).method();
+                if (callers.runsOnce(method.owner(), method.result().name(), method.result().descriptor())) {
+                    findings.set(i, new Finding(Status.RUNS_ONCE, method, findings.get(i).fixable()));
+                }
+            }
+        }
+    }
+
+    /** Without accepted methods the file is new, and gets all. Returns the warnings. */
+    private static List<String> applyBaseline(List<Finding> findings, Path file, @Nullable Set<String> accepted) throws IOException {
+        List<Report.Method> over = findings.stream().filter(finding -> finding.status() == Status.OVER).map(Finding::method).toList();
+        findings.replaceAll(finding -> finding.status() == Status.OVER && (accepted == null || accepted.contains(finding.method().signature()))
+                ? new Finding(Status.ACCEPTED, finding.method(), finding.fixable())
+                : finding);
+        if (accepted == null) {
+            Baseline.write(file, over);
+            return List.of(file + " did not exist, and now accepts " + Text.count(over.size(), "method"));
+        }
+        Set<String> stale = new HashSet<>(accepted);
+        findings.stream().filter(finding -> finding.status() != Status.NEAR).forEach(finding -> stale.remove(finding.method().signature()));
+        return stale.isEmpty()
+                ? List.of()
+                : List.of(file + " lists " + Text.count(stale.size(), "method") + " no longer over the limit; delete it to write it anew");
     }
 
     @Override

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CheckReport {
     /** Hidden, so that a release can add to it. */
-    record Values(int limit, int classes, List<Finding> findings, List<Report.Copied> problems, List<String> warnings) {
+    record Values(int limit, int classes, List<Finding> findings, List<Report.Copied> problems, List<String> warnings, Profile profile) {
         Values {
             findings = List.copyOf(findings);
             problems = List.copyOf(problems);
@@ -30,9 +30,19 @@ public final class CheckReport {
         return values.classes;
     }
 
-    /** Largest first. */
+    /** Those with the most samples in the profile first, and else the largest. */
     public List<Finding> findings() {
         return values.findings;
+    }
+
+    /** How many execution samples the {@linkplain Options#profile profile} has; 0 without one. */
+    public int samples() {
+        return values.profile.samples();
+    }
+
+    /** In how many of them the method was running its own code, and not that of a callee. */
+    public int samples(Finding finding) {
+        return values.profile.samplesIn(finding.method);
     }
 
     /** Classes that could not be read. */
@@ -72,9 +82,9 @@ public final class CheckReport {
     public enum Status {
         /** HotSpot will not compile it. */
         OVER,
-        /** Over the limit, but a static initializer without a loop. */
+        /** Over the limit, but a static initializer without a loop, or a method that only those call, and no profile shows it. */
         RUNS_ONCE,
-        /** Over the limit, but excluded, or in a file that optimizing has to copy. */
+        /** Over the limit, but excluded, in the baseline, or in a file that optimizing has to copy. */
         ACCEPTED,
         /** Not over the limit, but within 5% of it. */
         NEAR

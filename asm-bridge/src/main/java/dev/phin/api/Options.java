@@ -26,7 +26,9 @@ public final class Options {
             boolean selfCheck,
             boolean stripSignatures,
             boolean dryRun,
-            Observer observer) {
+            Observer observer,
+            @Nullable Path profile,
+            @Nullable Path baseline) {
         Values {
             passes = passes == null ? null : passes.equals(List.of("none")) ? List.of() : List.copyOf(passes);
             disabledPasses = List.copyOf(disabledPasses);
@@ -105,6 +107,14 @@ public final class Options {
         return values.observer;
     }
 
+    public @Nullable Path profile() {
+        return values.profile;
+    }
+
+    public @Nullable Path baseline() {
+        return values.baseline;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Options it && values.equals(it.values);
@@ -145,7 +155,7 @@ public final class Options {
                 .selfCheck(values.selfCheck)
                 .stripSignatures(values.stripSignatures)
                 .dryRun(values.dryRun)
-                .observer(values.observer);
+                .observer(values.observer).profile(values.profile).baseline(values.baseline);
     }
 
     private static int positive(String what, int value) {
@@ -172,6 +182,8 @@ public final class Options {
         private boolean stripSignatures;
         private boolean dryRun;
         private Observer observer = Observer.NONE;
+        private @Nullable Path profile;
+        private @Nullable Path baseline;
 
         private Builder() {}
 
@@ -265,6 +277,18 @@ public final class Options {
             return this;
         }
 
+        /** A flight recording, by which a check ranks the methods that it finds. */
+        public Builder profile(@Nullable Path profile) {
+            this.profile = profile;
+            return this;
+        }
+
+        /** A file of the methods that a check accepts. If it does not exist, the check writes it, with all that it finds. */
+        public Builder baseline(@Nullable Path baseline) {
+            this.baseline = baseline;
+            return this;
+        }
+
         /** Throws {@link IllegalArgumentException} if a number is out of range. */
         public Options build() {
             return new Options(new Values(
@@ -281,8 +305,7 @@ public final class Options {
                     splitLimit,
                     selfCheck,
                     stripSignatures,
-                    dryRun,
-                    observer));
+                    dryRun, observer, profile, baseline));
         }
     }
 }

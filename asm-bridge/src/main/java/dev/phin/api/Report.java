@@ -182,6 +182,11 @@ public final class Report {
             return MethodPattern.spell(owner, result.name(), result.descriptor());
         }
 
+        /** As in {@code a/B.name(I)V}. */
+        String signature() {
+            return owner + '.' + result.name() + result.descriptor();
+        }
+
         /** The size of the method as written, or of its largest helper if that is larger. */
         public int largestPiece() {
             int largest = result.sizeAfter();

@@ -1,5 +1,9 @@
 package dev.phin.cli;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.stream.Stream;
+import picocli.CommandLine.Option;
 import dev.phin.api.CheckReport;
 import dev.phin.api.JsonReport;
 import dev.phin.api.Optimizer;
@@ -21,7 +25,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
-            "0:No method is over the limit, apart from accepted ones and static initializers without a loop.",
+            "0:No method is over the limit, apart from accepted ones and those that run once.",
             "1:The check failed.",
             "2:The command line is wrong.",
             "3:A method is over the limit."
@@ -37,6 +41,22 @@ final class CheckCommand implements Callable<Integer> {
     @Mixin
     EngineOptions engine = new EngineOptions();
 
+    @Option(
+            names = "--profile",
+            order = 20,
+            paramLabel = "FILE.jfr",
+            description = "A flight recording of the program. Ranks the methods by the time spent in them.")
+    @Nullable
+    Path profile;
+
+    @Option(
+            names = "--baseline",
+            order = 21,
+            paramLabel = "FILE",
+            description = "Accept the methods in this file. If it is missing, write it with those found now.")
+    @Nullable
+    Path baseline;
+
     @Mixin
     ReportOption reportOption = new ReportOption();
 
@@ -45,8 +65,8 @@ final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Optimizer optimizer = engine.optimizer(engine.builder());
-        reportOption.checkSpares(inputs);
+        Optimizer optimizer = engine.optimizer(engine.builder().profile(profile).baseline(baseline));
+        reportOption.checkSpares(Stream.concat(inputs.stream(), Stream.of(profile, baseline).filter(Objects::nonNull)).toList());
         CheckReport report;
         try (ProgressView progress = terminal.progress()) {
             report = optimizer.check(inputs, progress);

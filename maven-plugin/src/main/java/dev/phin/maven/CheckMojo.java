@@ -32,6 +32,16 @@ public final class CheckMojo extends PhinMojo {
     @Nullable
     String classifier;
 
+    /** A flight recording of the program, by which the methods are ranked. */
+    @Parameter(property = "phin.profile")
+    @Nullable
+    File profile;
+
+    /** A file of the methods to accept. If it is missing, it is written with those that are found. */
+    @Parameter(property = "phin.baseline")
+    @Nullable
+    File baseline;
+
     @Override
     void run() throws IOException, MojoFailureException {
         Path input = input();
@@ -39,10 +49,14 @@ public final class CheckMojo extends PhinMojo {
             getLog().info(skip ? "Skipping, because phin.skip is set" : "Skipping, because there are no classes");
             return;
         }
-        Options options = options().build();
-        String key = key(options, input, Fingerprints.ofContents(input));
+        Options options = options()
+                .profile(profile == null ? null : profile.toPath())
+                .baseline(baseline == null ? null : baseline.toPath())
+                .build();
+        String key = key(options, input, Fingerprints.ofContents(input), contentsOf(profile), contentsOf(baseline));
         Path saved = stateFolder().resolve("transcript");
-        Transcript transcript = Transcript.load(saved, key);
+        // A baseline that is missing has to be written, whatever was saved.
+        Transcript transcript = baseline != null && !baseline.exists() ? null : Transcript.load(saved, key);
         if (transcript == null) {
             transcript = transcribe(new Optimizer(options).check(List.of(input), Progress.NONE));
             transcript.save(saved, key);
@@ -50,6 +64,10 @@ public final class CheckMojo extends PhinMojo {
             getLog().info(input + " has not changed since it was checked, with this result:");
         }
         transcript.play(getLog(), report == null ? null : report.toPath());
+    }
+
+    private static String contentsOf(@Nullable File file) throws IOException {
+        return file == null ? "" : file + (file.exists() ? Fingerprints.ofContents(file.toPath()) : "");
     }
 
     private Transcript transcribe(CheckReport result) throws IOException {
@@ -69,7 +87,7 @@ public final class CheckMojo extends PhinMojo {
                     Text.count(result.failures(), "method") + " over the limit of "
                             + Text.count(result.limit(), "byte")
                             + ". Add the optimize goal to split them, or accept them in "
-                            + "<excludes>.");
+                            + "<excludes> or a <baseline>.");
         }
         return transcript;
     }
