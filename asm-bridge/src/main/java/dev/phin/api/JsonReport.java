@@ -1,5 +1,6 @@
 package dev.phin.api;
 
+import java.util.Collection;
 import dev.phin.engine.ClassResult.Tally;
 import dev.phin.engine.MethodResult;
 import dev.phin.engine.Outcome;
@@ -103,6 +104,19 @@ public final class JsonReport {
         return new JsonReport("check").write(report);
     }
 
+    /** Of the report of a check, just the names of its findings. */
+    static String ofBaseline(Collection<Report.Method> methods) {
+        JsonReport writer = new JsonReport("check");
+        JsonGenerator json = writer.json.writeArrayPropertyStart("findings");
+        for (Report.Method method : methods) {
+            json.writeStartObject().writeStringProperty("class", method.owner());
+            json.writeStringProperty("name", method.result().name());
+            json.writeStringProperty("descriptor", method.result().descriptor()).writeEndObject();
+        }
+        json.writeEndArray().writeEndObject().close();
+        return writer.text + "\n";
+    }
+
     private String write(Report report) {
         json.writeStringProperty("preset", spell(report.preset()));
         json.writeNumberProperty("splitLimit", report.splitLimit());
@@ -146,11 +160,17 @@ public final class JsonReport {
         json.writeNumberProperty("limit", report.limit());
         json.writeNumberProperty("classes", report.classes());
         json.writeNumberProperty("failures", report.failures());
+        if (report.samples() > 0) {
+            json.writeNumberProperty("samples", report.samples());
+        }
         json.writeArrayPropertyStart("findings");
         for (CheckReport.Finding finding : report.findings()) {
             json.writeStartObject();
             json.writeStringProperty("status", spell(finding.status()));
             json.writeBooleanProperty("fixable", finding.fixable());
+            if (report.samples() > 0) {
+                json.writeNumberProperty("samples", report.samples(finding));
+            }
             fields(finding.method());
             json.writeEndObject();
         }

@@ -141,7 +141,7 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
         List<String> findings = new ArrayList<>();
         int fixable = 0;
         for (Finding finding : report.findings()) {
-            findings.add(describe(finding));
+            findings.add(describe(finding, report));
             fixable += finding.status() == CheckReport.Status.OVER && finding.fixable() ? 1 : 0;
         }
         List<String> warnings = new ArrayList<>(report.warnings());
@@ -154,7 +154,7 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
         return new Summary(findings, warnings, fixable == 0 ? List.of(verdict) : List.of(verdict, advice));
     }
 
-    private static String describe(Finding finding) {
+    private static String describe(Finding finding, CheckReport report) {
         Method method = finding.method();
         MethodResult result = method.result();
         String remedy = !finding.fixable()
@@ -164,13 +164,18 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
                         : "Phin splits it into " + pieces(method)
                                 + (result.detail().isEmpty() ? "" : "; " + result.detail());
         String facts = method.pattern() + ": " + count(result.sizeBefore(), "byte")
-                + (result.loops() ? ", loops" : ", no loop");
+                + (result.loops() ? ", loops" : ", no loop") + (report.samples() == 0 ? "" : ", " + share(report.samples(finding), report.samples()));
         return switch (finding.status()) {
             case OVER -> "over      " + facts + "; " + remedy;
             case ACCEPTED -> "accepted  " + facts + "; " + remedy;
-            case RUNS_ONCE -> "note      " + facts + "; it runs once, so its size does not matter";
+            case RUNS_ONCE -> "note      " + facts + "; it runs once, so " + (result.loops() ? "its size matters only if its loops run long" : "its size does not matter");
             case NEAR -> "near      " + facts;
         };
+    }
+
+    private static String share(int samples, int all) {
+        long percent = Math.round(100.0 * samples / all);
+        return (samples == 0 ? "none" : percent == 0 ? "under 1%" : percent + "%") + " of the time";
     }
 
     private static String shortName(Method method) {

@@ -11,7 +11,7 @@ const KEPT = {
 const STATUS = {
   over: "Not compiled by HotSpot.",
   runs_once: "Runs once, so its size does no harm.",
-  accepted: "Excluded.",
+  accepted: "Excluded, or in the baseline.",
   near: "Close to the limit.",
 };
 
