@@ -1,5 +1,9 @@
 package dev.phin.api;
 
+import jdk.jfr.consumer.RecordedMethod;
+import jdk.jfr.consumer.RecordedStackTrace;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
 import dev.phin.archive.ArchiveException;
 import java.util.Arrays;
 import java.nio.file.Files;
