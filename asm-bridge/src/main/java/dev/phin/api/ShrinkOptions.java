@@ -1,5 +1,6 @@
 package dev.phin.api;
 
+import java.util.function.BiPredicate;
 import dev.phin.shrink.Platforms;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,17 +15,23 @@ public final class ShrinkOptions {
     final List<Path> rules;
     final List<Path> loaded;
     final Platforms platforms;
+    private final List<String> platformNames;
     final boolean rulesOnly;
     final boolean rename;
     final @Nullable Path mapping;
 
-    private ShrinkOptions(Builder builder) {
+    /** Says, by the name of a whole-program change and that of a class, whether the one may touch the other. */
+    final BiPredicate<String, String> gate;
+
+    private ShrinkOptions(Builder builder, BiPredicate<String, String> gate) {
+        this.gate = gate;
         mainClasses = List.copyOf(builder.mainClasses);
         own = List.copyOf(builder.own);
         keep = List.copyOf(builder.keep);
         why = List.copyOf(builder.why);
         rules = List.copyOf(builder.rules);
         loaded = List.copyOf(builder.loaded);
+        platformNames = List.copyOf(builder.platforms);
         platforms = new Platforms(builder.platforms);
         rulesOnly = builder.rulesOnly;
         rename = builder.rename;
@@ -32,6 +39,11 @@ public final class ShrinkOptions {
         if (mapping != null && !rename) {
             throw new IllegalArgumentException("a mapping is written only when renaming");
         }
+    }
+
+    ShrinkOptions withGate(BiPredicate<String, String> newGate) {
+        Builder same = builder().mainClasses(mainClasses).own(own).keep(keep).why(why).rules(rules).loaded(loaded).platforms(platformNames);
+        return new ShrinkOptions(same.rulesOnly(rulesOnly).rename(rename).mapping(mapping), newGate);
     }
 
     public static ShrinkOptions defaults() {
@@ -120,7 +132,7 @@ public final class ShrinkOptions {
 
         /** Throws {@link IllegalArgumentException} for an unknown platform, or a mapping without renaming. */
         public ShrinkOptions build() {
-            return new ShrinkOptions(this);
+            return new ShrinkOptions(this, (_, _) -> true);
         }
     }
 }

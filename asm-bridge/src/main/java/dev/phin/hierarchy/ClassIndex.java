@@ -75,6 +75,16 @@ public final class ClassIndex implements Closeable {
         return forms;
     }
 
+    /** The lowest version of class file whose releases all have the class; more than any if there is none. */
+    public int firstVersionWith(String name) {
+        for (int release = Releases.OLDEST; release <= Releases.NEWEST; release++) {
+            if (Releases.running().alwaysHas(name, release)) {
+                return release + VERSION_OF_RELEASE_0;
+            }
+        }
+        return Integer.MAX_VALUE;
+    }
+
     /** Is it part of the API of some release? */
     public boolean isPublished(String name) {
         return Releases.running().has(name);

@@ -1,5 +1,7 @@
 package dev.phin.shrink;
 
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
 import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Container;
 import dev.phin.archive.Content;
@@ -27,22 +29,17 @@ public final class ProgramEdits {
     private final ClassEditor editor;
     private final Platforms platforms;
     private final Map<Container, Map<String, byte[]>> files;
-    private final boolean thinsLines;
-    private final @Nullable Renamer renamer;
+    private final Finisher finisher;
 
-    ProgramEdits(
-            Program program,
-            ClassEditor editor,
-            Platforms platforms,
-            Map<Container, Map<String, byte[]>> files,
-            boolean thinsLines,
-            @Nullable Renamer renamer) {
+    /** What the passes made of the classes that are merged. Their host needs it too, whichever is asked for first. */
+    private final Map<ProgramClass, ClassResult> merged = new ConcurrentHashMap<>();
+
+    ProgramEdits(Program program, ClassEditor editor, Finisher finisher, Platforms platforms, Map<Container, Map<String, byte[]>> files) {
         this.program = program;
         this.editor = editor;
+        this.finisher = finisher;
         this.platforms = platforms;
         this.files = files;
-        this.thinsLines = thinsLines;
-        this.renamer = renamer;
     }
 
     private @Nullable ProgramClass classIn(Entry entry) {
@@ -72,6 +69,23 @@ public final class ProgramEdits {
     }
 
     public ClassResult optimize(Entry entry, byte[] original, ClassOptimizer engine) throws ArchiveException {
+        ProgramClass type = Objects.requireNonNull(classIn(entry));
+        List<ProgramClass> group = finisher.groupOf(type);
+        if (group.size() == 1) {
+            return optimizeAlone(entry, original, engine);
+        }
+        for (ProgramClass each : group.getFirst().equals(type) ? group : List.of(type)) {
+            synchronized (each) {
+                if (!merged.containsKey(each)) {
+                    Entry file = each.entries.getFirst();
+                    merged.put(each, optimizeAlone(file, file.read(), engine));
+                }
+            }
+        }
+        return Objects.requireNonNull(merged.get(type));
+    }
+
+    private ClassResult optimizeAlone(Entry entry, byte[] original, ClassOptimizer engine) throws ArchiveException {
         ClassResult result = engine.optimize(apply(entry, original));
         if (result.problem() != null && engine.optimize(original).problem() == null) {
             throw new ArchiveException(entry.location(), "cannot be shrunk, since then " + result.problem());
@@ -82,30 +96,25 @@ public final class ProgramEdits {
     /** What takes the entry's place, once the passes have run; null if it stays as it is. */
     public @Nullable Content finish(Entry entry, byte[] original, byte[] optimized) throws ArchiveException {
         ProgramClass type = Objects.requireNonNull(classIn(entry));
+        List<ProgramClass> group = finisher.groupOf(type);
+        if (!group.getFirst().equals(type)) {
+            return Content.REMOVED;
+        }
         byte[] bytes;
         try {
-            bytes = type.isPinned || (renamer == null && !thinsLines) ? optimized : finish(optimized, type, entry);
+            List<byte[]> parts = group.size() == 1 ? List.of(optimized) : group.stream().map(it -> Objects.requireNonNull(merged.get(it)).bytes()).toList();
+            bytes = finisher.finish(group, parts, entry.location());
         } catch (RuntimeException e) {
             throw new ArchiveException(entry.location(), "cannot be shrunk: " + e);
         }
-        String name = renamer == null ? type.name : renamer.naming().map(type.name);
+        String name = finisher.nameOf(type);
         if (name.equals(type.name)) {
             return Arrays.equals(bytes, original) ? null : entry.pack(bytes);
         }
         return entry.pack(bytes).movedTo(Names.rootOf(entry) + name + ".class");
     }
 
-    private byte[] finish(byte[] bytes, ProgramClass type, Entry entry) {
-        ClassReader reader = new ClassReader(bytes);
-        ClassNode node = new ClassNode();
-        reader.accept(node, 0);
-        if (thinsLines) {
-            node.methods.forEach(Lines::thin);
-        }
-        ClassWriter writer = ClassEditor.writerFor(node, reader);
-        node.accept(renamer == null ? writer : renamer.remapping(writer, node, type, entry.location()));
-        return Compactor.compact(writer.toByteArray());
-    }
+    
 
     /** Files to write, by their paths. Each takes the place of an entry of that name, or comes after the last. */
     public Map<String, byte[]> filesFor(Container container) {
@@ -114,6 +123,6 @@ public final class ProgramEdits {
 
     /** Ask once all classes are finished. It is null if nothing was to be renamed. */
     public @Nullable String mapping() {
-        return renamer == null ? null : renamer.mapping();
+        return finisher.mapping();
     }
 }

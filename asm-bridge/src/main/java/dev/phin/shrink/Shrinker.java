@@ -1,5 +1,6 @@
 package dev.phin.shrink;
 
+import java.util.function.BiPredicate;
 import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Container;
 import dev.phin.archive.Entry;
@@ -49,7 +50,11 @@ public final class Shrinker {
         boolean selects(ProgramMember member);
     }
 
-    /** What the user has said. */
+    /**
+     * What the user has said.
+     *
+     * @param gate says, by the name of a whole-program change and that of a class, whether the one may touch the other
+     */
     public record Request(
             List<String> mainClasses,
             List<Selector> own,
@@ -59,7 +64,16 @@ public final class Shrinker {
             Platforms platforms,
             boolean rulesOnly,
             boolean rename,
-            boolean forSize) {}
+            boolean forSize,
+            BiPredicate<String, String> gate) {
+        boolean renames(Directives directives) {
+            return rename && !directives.has("-dontobfuscate");
+        }
+
+        boolean optimizes(Directives directives) {
+            return forSize && !directives.has("-dontoptimize");
+        }
+    }
 
     /**
      * The open inputs.
@@ -87,8 +101,8 @@ public final class Shrinker {
     private final List<KeepRule> rules = new ArrayList<>();
     private final List<KeepRule> usersRules = new ArrayList<>();
     private final Directives directives = new Directives();
-    private final boolean renames;
-    private final boolean optimizes;
+    private final Parallel parallel;
+    private final boolean strips;
     private final List<String> warnings = new ArrayList<>();
     private final List<String> unapplied = new ArrayList<>();
     private List<String> ownCode = List.of();
@@ -115,13 +129,13 @@ public final class Shrinker {
         summaries.forEach(type -> type.isPinned |= inputs.copied.test(type.entries.getFirst()));
         program = new Program(summaries, containers, inputs.index, inputs.classPath);
         readShippedRules();
-        renames = request.rename && !directives.has("-dontobfuscate");
-        optimizes = request.forSize && !directives.has("-dontoptimize");
-        if (request.rename && !renames) {
+        this.parallel = parallel;
+        strips = request.renames(directives) || request.optimizes(directives);
+        if (request.rename && !request.renames(directives)) {
             warnings.add("nothing is renamed, since a rule says -dontobfuscate");
         }
-        rules.removeIf(rule -> !rule.keepsCode() && !renames && !optimizes);
-        inference = new Inference(program, inputs.index, parallel, request.rulesOnly, renames || optimizes);
+        rules.removeIf(rule -> !rule.keepsCode() && !strips);
+        inference = new Inference(program, inputs.index, parallel, request.rulesOnly, strips);
     }
 
     public ProgramEdits run() throws IOException {
@@ -138,47 +152,17 @@ public final class Shrinker {
                     loader
                             + " can load code from outside. Of the dependencies, such code may count only on the types in the application's public signatures; use --keep for more");
         }
-        return plan(roots);
-    }
-
-    /** Decides how what stays is changed. */
-    private ProgramEdits plan(Roots roots) throws IOException {
-        List<ProgramClass> kept = inference.tracer().kept();
-        Readers readers = inference.readers();
-        Attributes attributes = null;
-        Naming naming = null;
-        List<ClassEditor.Edit> edits = new ArrayList<>();
-        if (renames || optimizes) {
-            attributes = new Attributes(
-                    program,
-                    readers,
-                    !request.forSize && !(request.rulesOnly && renames),
-                    request.rulesOnly && renames ? directives::keepsAttribute : null);
-            Families families = new Families(kept);
-            Visibility visibility = new Visibility(program, kept, families, readers, request.rulesOnly);
-            edits.add(visibility);
-            if (renames) {
-                naming = new Naming(
-                        program,
-                        kept,
-                        families,
-                        type -> !roots.fixesPackages
-                                && visibility.canMove(type)
-                                && !directives.keepsPackage(type.packageName().replace('/', '.')));
-            }
-        }
         List<Container> writable = containers.stream()
-                .filter(it -> it.entries().isEmpty()
-                        || !inputs.copied.test(it.entries().getLast()))
+                .filter(it -> it.entries().isEmpty() || !inputs.copied.test(it.entries().getLast()))
                 .toList();
-        Guards guards = new Guards(inference.openSites());
-        return new ProgramEdits(
-                program,
-                new ClassEditor(program, guards, readers, attributes, edits),
-                request.platforms,
-                guards.files(program, writable, naming == null ? new Remapper(Opcodes.ASM9) {} : naming),
-                optimizes,
-                naming == null ? null : new Renamer(naming));
+        if (request.optimizes(directives)) {
+            parallel.map(tracer.kept().stream().map(type -> type.entries.getFirst()).toList(), entry -> {
+                ClassSummary.findForwarders(Objects.requireNonNull(program.find(String.valueOf(entry.className()))));
+                return entry;
+            });
+        }
+        return new Planner(program, tracer.kept(), inference.readers(), request, directives)
+                .plan(new Guards(inference.openSites()), writable, roots.fixesPackages);
     }
 
     private Roots start() throws IOException {
@@ -211,6 +195,10 @@ public final class Shrinker {
         for (ProgramClass type : program.classes()) {
             if (type.isOwn) {
                 keepWhole(type, OWN);
+            }
+            if (strips && !type.isOwn && !request.gate.test("strip", type.name)) {
+                type.isObserved = true;
+                type.members.values().forEach(member -> member.isObserved = true);
             }
             if (keepsAll) {
                 inference.tracer().useAll(type, Reason.inferred("a rule says -dontshrink", null));

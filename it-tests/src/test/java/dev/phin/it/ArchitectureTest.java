@@ -64,7 +64,8 @@ class ArchitectureTest {
             shrink.rules: archive shrink.program shrink.trace org.apache.commons.* tools.jackson.* ASM
             shrink.runtime:
             shrink.edit: archive shrink.program shrink.trace shrink.infer shrink.runtime ASM
-            shrink.rename: archive shrink.program tools.jackson.* ASM
+            shrink.merge: archive shrink.program shrink.edit ASM
+            shrink.rename: archive shrink.program shrink.merge tools.jackson.* ASM
             shrink: classfile hierarchy engine archive shrink.* ASM
             archive: hierarchy.ClassSource org.apache.commons.* ASM
             api: CORE BRIDGE shrink.* inspect archive tools.jackson.* org.apache.commons.* ASM

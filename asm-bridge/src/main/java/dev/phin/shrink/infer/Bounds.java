@@ -93,7 +93,7 @@ final class Bounds {
             return;
         }
         for (ProgramMember caller :
-                ValueTracker.callersOf(method).stream().limit(MOST_USERS).toList()) {
+                method.callers().stream().limit(MOST_USERS).toList()) {
             for (Inst use :
                     Objects.requireNonNullElse(bodies.uses(caller, method.name, method.descriptor), List.<Inst>of())) {
                 if (values.mayCall(use, method)) {

@@ -92,7 +92,7 @@ final class ValueTracker {
             return of(scope.call.operand(param.index()), scope.outer);
         }
         ProgramMember method = bodies.methodOf(param.block().function());
-        Set<ProgramMember> callers = callersOf(method);
+        Set<ProgramMember> callers = method.callers();
         if (method.hasHiddenUsers || callers.isEmpty() || callers.size() > MOST_USERS) {
             found.add(Glob.ANY);
         }
@@ -110,13 +110,7 @@ final class ValueTracker {
         return found;
     }
 
-    static Set<ProgramMember> callersOf(ProgramMember method) {
-        Set<ProgramMember> callers = new LinkedHashSet<>(method.users);
-        for (ProgramMember declaration : method.selectedFor) {
-            callers.addAll(declaration.users);
-        }
-        return callers;
-    }
+    
 
     boolean mayCall(Inst call, ProgramMember method) {
         return (call.op() == Op.INVOKE_STATIC) == method.is(Opcodes.ACC_STATIC)

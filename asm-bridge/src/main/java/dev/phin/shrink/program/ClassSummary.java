@@ -1,5 +1,7 @@
 package dev.phin.shrink.program;
 
+import java.util.stream.Collectors;
+import java.util.Set;
 import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Entry;
 import dev.phin.classfile.ClassFile;
@@ -23,6 +25,7 @@ import org.objectweb.asm.tree.ClassNode;
 /** Reads one class file into a {@link ProgramClass}. Any thread may do so. */
 public final class ClassSummary {
     private static final int CLASS_TAG = 7;
+    private static final int LONGEST_FORWARDER = 16;
 
     private ClassSummary() {}
 
@@ -60,6 +63,25 @@ public final class ClassSummary {
                     code.size();
         }
         return type;
+    }
+
+    /** Notes the methods that only pass their parameters on. Any thread may do so, for a class of its own. */
+    public static void findForwarders(ProgramClass type) throws ArchiveException {
+        Set<String> small = type.members.values().stream()
+                .filter(it -> it.isReached && it.codeSize <= LONGEST_FORWARDER && !it.isObserved && it.name.charAt(0) != '<')
+                .map(it -> it.key)
+                .collect(Collectors.toSet());
+        if (small.isEmpty() || type.isWhole || type.versions.size() > 1) {
+            return;
+        }
+        ClassNode node = new ClassNode(Opcodes.ASM9) {
+            @Override
+            public @Nullable MethodVisitor visitMethod(int flags, String member, String descriptor, @Nullable String generic, String @Nullable [] thrown) {
+                return small.contains(ProgramMember.key(member, descriptor)) ? super.visitMethod(flags, member, descriptor, generic, thrown) : null;
+            }
+        };
+        new ClassReader(type.entries.getFirst().read()).accept(node, ClassReader.SKIP_DEBUG);
+        node.methods.forEach(method -> type.member(method.name, method.desc).forwardsTo = Forwarding.of(method, type.name));
     }
 
     /** ASM throws on invalid type annotations, which the JVM ignores. */

@@ -64,6 +64,12 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
         }
     }
 
+    private void addTest(String name) {
+        if (!name.startsWith("java/")) {
+            addClass(Reference.Kind.TYPE_TEST, name);
+        }
+    }
+
     private void addTypes(String descriptor) {
         for (String name : Names.classesIn(descriptor, descriptor.charAt(0) != '(')) {
             addClass(Reference.Kind.TYPE, name);
@@ -122,6 +128,9 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
     public void visitTypeInsn(int opcode, String type) {
         settleLiteral(true);
         addClass(opcode == NEW ? Reference.Kind.NEW : Reference.Kind.TYPE, type);
+        if (opcode != NEW) {
+            addTest(type);
+        }
     }
 
     @Override
@@ -161,6 +170,9 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
                 addClass(Reference.Kind.NAME, literal);
             }
             settleLiteral(!isNamed && !(isReceiver && HARMLESS.contains(name)));
+        }
+        if (name.equals("getClass")) {
+            addClass(Reference.Kind.CLASS_TEST, this.owner);
         }
         if (owner.equals("java/lang/invoke/MethodHandles") && name.equals("lookup")) {
             addClass(Reference.Kind.NAME, this.owner);
@@ -211,6 +223,7 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
         if (value instanceof Type type && type.getSort() != Type.METHOD) {
             settleLiteral(true);
             literal = type.getInternalName();
+            addTest(literal);
             isLiteralOnTop = true;
         } else {
             push();
@@ -230,6 +243,7 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
                 addTypes(type.getDescriptor());
             } else {
                 addClass(ofClass, type.getInternalName());
+                addTest(type.getInternalName());
             }
         } else if (value instanceof Handle handle) {
             addHandle(handle);

@@ -227,6 +227,7 @@ final class Escapes extends AnalyzerAdapter implements Opcodes {
         }
         super.visitMethodInsn(opcode, owner, name, type, onInterface);
         if (getsClass && mayBeOfProgram(nameOf(receiver))) {
+            summary.add(Reference.Kind.CLASS_TEST, String.valueOf(nameOf(receiver)), "", "");
             stack.set(stack.size() - 1, CLASS_OF + nameOf(receiver));
         } else if (first instanceof String && (method.endsWith(".requireNonNull") || method.endsWith("Class.cast"))) {
             stack.set(stack.size() - 1, first);

@@ -19,6 +19,10 @@ public final class Families {
 
         /** Does a library declare it too, or may one that Phin cannot see? */
         public boolean isOfLibrary;
+
+        public boolean isRenamed() {
+            return !isOfLibrary && members.stream().noneMatch(member -> member.keepsName);
+        }
     }
 
     public Families(List<ProgramClass> kept) {

@@ -12,7 +12,10 @@ public abstract sealed class Item permits ProgramClass, ProgramMember {
 
     public boolean keepsName;
 
+    /** Has each use been replaced by what it does? */
+    public boolean isInlined;
+
     public final boolean isKept() {
-        return reason != null;
+        return reason != null && !isInlined;
     }
 }

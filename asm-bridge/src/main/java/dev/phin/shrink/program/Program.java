@@ -69,6 +69,11 @@ public final class Program {
         return type != null && !type.isKept();
     }
 
+    /** The version of class file from which on each JDK has the class. */
+    public int firstVersionWith(String name) {
+        return jdk.firstVersionWith(name);
+    }
+
     public boolean isProvided(String name) {
         return !provided.find(name).isEmpty();
     }

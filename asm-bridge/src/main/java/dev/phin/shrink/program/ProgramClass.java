@@ -72,6 +72,16 @@ public final class ProgramClass extends Item {
         return !versions.isEmpty() && (versions.getFirst().access & flags) != 0;
     }
 
+    /** The lowest major version of its class files. */
+    public int version() {
+        return versions.stream().mapToInt(it -> it.version & 0xffff).min().orElse(0);
+    }
+
+    /** May any code run when it is initialized? */
+    public boolean hasInitializers() {
+        return ancestors().stream().anyMatch(it -> it.isLibrary ? !it.isInterface() && !it.name.equals("java/lang/Object") : it.members.containsKey("<clinit>:()V"));
+    }
+
     public boolean isInterface() {
         return is(Opcodes.ACC_INTERFACE);
     }

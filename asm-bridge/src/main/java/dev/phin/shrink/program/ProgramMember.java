@@ -1,5 +1,8 @@
 package dev.phin.shrink.program;
 
+import org.objectweb.asm.tree.AbstractInsnNode;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,9 @@ public final class ProgramMember extends Item {
     public List<String> exceptions = List.of();
     public List<Reference> references = List.of();
     public int codeSize;
+
+    /** The one instruction that it passes its parameters to, if it does no more. */
+    public @Nullable AbstractInsnNode forwardsTo;
 
     /** What reflection can see of it and its parameters. A default value counts as an annotation without a type. */
     public List<AnnotationNode> annotations = List.of();
@@ -70,6 +76,15 @@ public final class ProgramMember extends Item {
 
     public boolean isOverridable() {
         return isMethod() && !is(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE) && name.charAt(0) != '<';
+    }
+
+    /** The reached methods that may call it. */
+    public Set<ProgramMember> callers() {
+        Set<ProgramMember> callers = new LinkedHashSet<>(users);
+        for (ProgramMember declaration : selectedFor) {
+            callers.addAll(declaration.users);
+        }
+        return callers;
     }
 
     public boolean isInEveryVersion() {

@@ -9,6 +9,10 @@ public record Reference(Kind kind, String owner, String name, String descriptor)
         LITERAL,
         /** Its {@code Class} object is only asked for its name or its place. */
         NAME,
+        /** Code may tell the owner from its siblings, as a cast does. */
+        TYPE_TEST,
+        /** An object of the owner's type is asked for its class. */
+        CLASS_TEST,
         /** An object of the owner's type is passed as the named type. */
         ESCAPE,
         /** The same, if the owner is a subtype of that. */
@@ -36,7 +40,7 @@ public record Reference(Kind kind, String owner, String name, String descriptor)
         public boolean isUse() {
             return switch (this) {
                 case TYPE, LITERAL, NEW, LAMBDA, READ, WRITE, DIRECT_CALL, VIRTUAL_CALL, HANDLE -> true;
-                case NAME, ESCAPE, MERGE, PRINT, MEMBER_NAME, STRING, WORDS -> false;
+                case TYPE_TEST, CLASS_TEST, NAME, ESCAPE, MERGE, PRINT, MEMBER_NAME, STRING, WORDS -> false;
             };
         }
     }

@@ -1,5 +1,6 @@
 package dev.phin.shrink.rename;
 
+import dev.phin.shrink.merge.Groups;
 import dev.phin.shrink.program.Families;
 import dev.phin.shrink.program.Program;
 import dev.phin.shrink.program.ProgramClass;
@@ -25,7 +26,7 @@ import org.objectweb.asm.commons.Remapper;
  * Chooses the new names. Members that differ in their types share a name, so that a class has few to store, and the
  * classes that are used most get the shortest.
  */
-public final class Naming extends Remapper {
+public final class Naming {
     /** Where all classes go that can. No source code has it. */
     private static final String PACKAGE = "$";
 
@@ -39,22 +40,25 @@ public final class Naming extends Remapper {
     private static final int SHORT = 4;
 
     private final Program program;
+    private final Groups groups;
     private final Map<String, String> classes = new HashMap<>();
     private final Map<ProgramMember, String> members = new HashMap<>();
+
+    private final Remapper remapper = remapper("", Map.of());
 
     /** For each class, the short names that it declares or inherits: new ones with their types, and old ones bare. */
     private final Map<ProgramClass, Set<String>> taken = new HashMap<>();
 
-    public Naming(Program program, List<ProgramClass> kept, Families families, Predicate<ProgramClass> canMove) {
-        super(Opcodes.ASM9);
+    public Naming(Program program, List<ProgramClass> kept, Families families, Groups groups, Predicate<ProgramClass> canMove) {
+        this.groups = groups;
         this.program = program;
         nameClasses(kept, canMove);
         for (ProgramClass type : kept) {
-            Set<String> names = new HashSet<>();
+            Set<String> names = taken.computeIfAbsent(groups.of(type).getFirst(), _ -> new HashSet<>());
             for (ProgramClass ancestor : type.ancestors()) {
                 for (ProgramMember member : ancestor.members.values()) {
                     if (member.name.length() <= SHORT
-                            && (ancestor.isLibrary || (member.isKept() && !isRenamed(families.of(member))))) {
+                            && (ancestor.isLibrary || (member.isKept() && !families.of(member).isRenamed()))) {
                         names.add(member.name);
                     }
                 }
@@ -66,7 +70,11 @@ public final class Naming extends Remapper {
         for (ProgramClass type : fromTheTop) {
             for (ProgramMember member : type.members.values()) {
                 if (member.isKept() && !members.containsKey(member)) {
-                    name(families.of(member));
+                    ProgramMember first = groups.representative(member);
+                    if (!members.containsKey(first)) {
+                        name(families.of(first));
+                    }
+                    members.put(member, members.get(first));
                 }
             }
         }
@@ -80,7 +88,7 @@ public final class Naming extends Remapper {
         kept.forEach(type -> type.mentions.forEach(name -> uses.merge(name, 1, Integer::sum)));
         Map<String, Integer> counts = new HashMap<>();
         for (ProgramClass type : kept.stream()
-                .filter(it -> !it.keepsName)
+                .filter(it -> !it.keepsName && groups.of(it).getFirst().equals(it))
                 .sorted(Comparator.comparingInt(it -> -uses.getOrDefault(it.name, 0)))
                 .toList()) {
             String home = canMove.test(type) ? PACKAGE : type.packageName();
@@ -92,12 +100,14 @@ public final class Naming extends Remapper {
             } while (DEVICE.matcher(simple).matches()
                     || paths.contains(name.toLowerCase(Locale.ROOT))
                     || program.isProvided(name));
-            classes.put(type.name, name);
+            for (ProgramClass merged : groups.of(type)) {
+                classes.put(merged.name, name);
+            }
         }
     }
 
     /** The names in order of length. Each starts with a letter. */
-    static String spell(int number, int radix) {
+    private static String spell(int number, int radix) {
         StringBuilder name = new StringBuilder().append(CLASS_LETTERS.charAt(number % LETTERS));
         for (int rest = number / LETTERS; rest > 0; rest = (rest - 1) / radix) {
             name.append(CLASS_LETTERS.charAt((rest - 1) % radix));
@@ -105,14 +115,12 @@ public final class Naming extends Remapper {
         return name.toString();
     }
 
-    private static boolean isRenamed(Families.Family family) {
-        return !family.isOfLibrary && family.members.stream().noneMatch(member -> member.keepsName);
-    }
+    
 
     private void name(Families.Family family) {
         ProgramMember first = family.members.getFirst();
         String name = first.name;
-        if (isRenamed(family)) {
+        if (family.isRenamed()) {
             List<Set<String>> scopes = family.members.stream()
                     .flatMap(member -> member.owner.descendants().stream())
                     .distinct()
@@ -120,9 +128,8 @@ public final class Naming extends Remapper {
                     .filter(Objects::nonNull)
                     .toList();
             // A proxy cannot have two methods that differ only in their results.
-            String types = first.isMethod()
-                    ? first.descriptor.substring(0, first.descriptor.indexOf(')'))
-                    : ':' + first.descriptor;
+            String descriptor = first.isMethod() ? remapper.mapMethodDesc(first.descriptor) : ':' + remapper.mapDesc(first.descriptor);
+            String types = first.isMethod() ? descriptor.substring(0, descriptor.indexOf(')')) : descriptor;
             int number = 0;
             do {
                 name = spell(number++, LETTERS);
@@ -145,31 +152,11 @@ public final class Naming extends Remapper {
         return false;
     }
 
-    public String nameOf(ProgramMember member) {
-        return members.getOrDefault(member, member.name);
-    }
-
-    public int classesRenamed() {
-        return classes.size();
-    }
-
-    @Override
     public String map(String internalName) {
         return classes.getOrDefault(internalName, internalName);
     }
 
-    @Override
-    public String mapInnerClassName(String name, @Nullable String ownerName, String innerName) {
-        return innerName;
-    }
-
-    @Override
-    public String mapFieldName(String owner, String name, String descriptor) {
-        return mapMethodName(owner, name, descriptor);
-    }
-
-    @Override
-    public String mapMethodName(String owner, String name, String descriptor) {
+    private String mapMember(String owner, String name, String descriptor) {
         ProgramClass type = name.charAt(0) == '<' ? null : program.find(owner);
         String key = type == null ? "" : ProgramMember.key(name, descriptor);
         for (ProgramClass ancestor : type == null ? List.<ProgramClass>of() : type.ancestors()) {
@@ -181,10 +168,36 @@ public final class Naming extends Remapper {
         return name;
     }
 
-    @Override
-    public String mapInvokeDynamicMethodName(String name, String descriptor, Handle bootstrap, Object... arguments) {
-        return bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory") && arguments[0] instanceof Type method
-                ? mapMethodName(Type.getReturnType(descriptor).getInternalName(), name, method.getDescriptor())
-                : name;
+    /** It also knows the new names of the methods that the passes have added to one class. */
+    public Remapper remapper(String home, Map<String, String> added) {
+        return new Remapper(Opcodes.ASM9) {
+            @Override
+            public String map(String name) {
+                return Naming.this.map(name);
+            }
+
+            @Override
+            public String mapInnerClassName(String name, @Nullable String owner, String simple) {
+                return simple;
+            }
+
+            @Override
+            public String mapFieldName(String owner, String name, String descriptor) {
+                return mapMember(owner, name, descriptor);
+            }
+
+            @Override
+            public String mapMethodName(String owner, String name, String descriptor) {
+                String helper = owner.equals(home) ? added.get(name) : null;
+                return helper == null ? mapMember(owner, name, descriptor) : helper;
+            }
+
+            @Override
+            public String mapInvokeDynamicMethodName(String name, String descriptor, Handle bootstrap, Object... arguments) {
+                return bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory") && arguments[0] instanceof Type method
+                        ? mapMember(Type.getReturnType(descriptor).getInternalName(), name, method.getDescriptor())
+                        : name;
+            }
+        };
     }
 }

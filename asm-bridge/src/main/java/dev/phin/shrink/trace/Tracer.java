@@ -282,6 +282,7 @@ public final class Tracer implements Opcodes {
                 case STRING -> listener.string(reference.name(), method);
                 case WORDS -> listener.words(reference.name());
                 case NAME, ESCAPE, MERGE, PRINT, MEMBER_NAME -> listener.leak(reference);
+                case TYPE_TEST, CLASS_TEST -> {}
                 case TYPE -> mention(reference, reason);
                 case LITERAL -> listener.literal(mention(reference, reason), method);
                 case NEW, LAMBDA -> instantiate(mention(reference, reason), reason);

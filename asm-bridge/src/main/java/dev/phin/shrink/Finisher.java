@@ -1,0 +1,66 @@
+package dev.phin.shrink;
+
+import java.util.ArrayList;
+import dev.phin.shrink.edit.ClassEditor;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import dev.phin.classfile.Compactor;
+import dev.phin.shrink.merge.Groups;
+import dev.phin.shrink.edit.Lines;
+import java.util.List;
+import dev.phin.shrink.merge.Merger;
+import org.jspecify.annotations.Nullable;
+import dev.phin.shrink.program.Program;
+import dev.phin.shrink.program.ProgramClass;
+import dev.phin.shrink.rename.Renamer;
+/** What is left to do once the passes have run: thinning lines, renaming, and merging. Any thread may use it. */
+final class Finisher {
+    private final Program program;
+    private final Groups groups;
+    private final boolean thinsLines;
+    private final @Nullable Renamer renamer;
+
+    Finisher(Program program, Groups groups, boolean thinsLines, @Nullable Renamer renamer) {
+        this.program = program;
+        this.groups = groups;
+        this.thinsLines = thinsLines;
+        this.renamer = renamer;
+    }
+
+    List<ProgramClass> groupOf(ProgramClass type) {
+        return groups.of(type);
+    }
+
+    String nameOf(ProgramClass type) {
+        return renamer == null ? type.name : renamer.naming().map(type.name);
+    }
+
+    @Nullable
+    String mapping() {
+        return renamer == null ? null : renamer.mapping();
+    }
+
+    /** Makes one class file of those of a group. */
+    byte[] finish(List<ProgramClass> group, List<byte[]> files, String location) {
+        if (group.getFirst().isPinned || (renamer == null && !thinsLines)) {
+            return files.getFirst();
+        }
+        List<ClassReader> readers = files.stream().map(ClassReader::new).toList();
+        List<ClassNode> nodes = new ArrayList<>();
+        for (ClassReader reader : readers) {
+            ClassNode node = new ClassNode();
+            reader.accept(node, group.size() > 1 ? ClassReader.EXPAND_FRAMES : 0);
+            if (thinsLines) {
+                node.methods.forEach(Lines::thin);
+            }
+            Merger.passIds(node, program, groups);
+            nodes.add(node);
+        }
+        nodes = renamer == null ? nodes : renamer.rename(group, nodes, location);
+        ClassNode node = nodes.size() > 1 ? Merger.merge(nodes) : nodes.getFirst();
+        ClassWriter writer = ClassEditor.writerFor(node, readers.getFirst());
+        node.accept(writer);
+        return Compactor.compact(writer.toByteArray());
+    }
+}

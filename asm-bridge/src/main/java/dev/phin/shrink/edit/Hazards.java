@@ -1,0 +1,87 @@
+package dev.phin.shrink.edit;
+
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import dev.phin.shrink.program.Names;
+import org.objectweb.asm.Opcodes;
+import java.util.regex.Pattern;
+import dev.phin.shrink.program.Program;
+import dev.phin.shrink.program.ProgramClass;
+import dev.phin.shrink.program.ProgramMember;
+import dev.phin.shrink.program.Reference;
+import java.util.Set;
+/** What keeps code where it is: that it looks at the stack, or that it may not link where the program runs. */
+public final class Hazards {
+    private static final int LEVELS_OF_CALLERS = 2;
+    private static final Set<String> STACK_READERS = Set.of("getStackTrace", "getCallerClass", "getClassContext", "dumpStack");
+
+    /** Even a trimmed runtime has these. */
+    private static final Pattern BASE = Pattern.compile("java/(lang(/(invoke|ref|reflect))?|util(/(concurrent.*|function|regex|stream))?|io|math|net|nio.*|text|time.*)/[^/]+");
+
+    private final Program program;
+    private final Set<ProgramMember> watched = new HashSet<>();
+
+    /** For each class, the lowest version of class file whose JVMs can all load it. */
+    private final Map<ProgramClass, Integer> floors = new HashMap<>();
+
+    public Hazards(Program program, List<ProgramClass> kept) {
+        this.program = program;
+        Set<ProgramMember> level = kept.stream()
+                .flatMap(type -> type.members.values().stream())
+                .filter(method -> method.isReached && method.references.stream().anyMatch(Hazards::readsStack))
+                .collect(Collectors.toSet());
+        watched.addAll(level);
+        for (int i = 0; i < LEVELS_OF_CALLERS; i++) {
+            level = level.stream().flatMap(method -> method.callers().stream()).collect(Collectors.toSet());
+            watched.addAll(level);
+        }
+    }
+
+    private static boolean readsStack(Reference call) {
+        return !call.descriptor().isEmpty()
+                && (STACK_READERS.contains(call.name())
+                        || call.owner().equals("java/lang/StackWalker")
+                        || (call.owner().equals("java/lang/invoke/MethodHandles") && call.name().equals("lookup")));
+    }
+
+    /** May code look at the method's frame? */
+    public boolean isWatched(ProgramMember method) {
+        return watched.contains(method);
+    }
+
+    /** Can every JVM that runs a class of this version load the class? */
+    boolean alwaysLoads(ProgramClass type, int version) {
+        return floors.computeIfAbsent(type, this::floorOf) <= version;
+    }
+
+    private int floorOf(ProgramClass type) {
+        int floor = 0;
+        for (ProgramClass ancestor : type.ancestors()) {
+            if (ancestor.isLibrary) {
+                floor = Math.max(floor, BASE.matcher(ancestor.name).matches() ? program.firstVersionWith(ancestor.name) : Integer.MAX_VALUE);
+            } else {
+                // Nothing older than Java 8 is told apart.
+                floor = Math.max(floor, ancestor.version() > Opcodes.V1_8 ? ancestor.version() : 0);
+            }
+        }
+        return floor;
+    }
+
+    /** The verifier may load any class that the code names. If that fails, it must fail this class alone. */
+    public boolean alwaysLinks(ProgramClass type) {
+        Set<String> names = new HashSet<>();
+        for (ProgramMember member : type.members.values()) {
+            names.addAll(member.isKept() ? member.types(false) : List.of());
+            for (Reference reference : member.isReached ? member.references : List.<Reference>of()) {
+                if (reference.kind().isUse()) {
+                    names.add(reference.owner());
+                    names.addAll(Names.classesIn(reference.descriptor(), !reference.descriptor().startsWith("(")));
+                }
+            }
+        }
+        return names.stream().allMatch(name -> alwaysLoads(program.resolve(name), Math.max(Opcodes.V1_8, type.version())));
+    }
+}
