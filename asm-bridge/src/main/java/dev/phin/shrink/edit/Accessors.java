@@ -1,5 +1,7 @@
 package dev.phin.shrink.edit;
 
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import dev.phin.shrink.program.Families;
@@ -44,6 +46,8 @@ public final class Accessors implements ClassEditor.Edit, Opcodes {
                     method.isInlined = true;
                     names.add(method.name);
                     targets.add(target);
+                    target.users.remove(method);
+                    target.users.addAll(method.users);
                 }
             }
         }
@@ -52,8 +56,9 @@ public final class Accessors implements ClassEditor.Edit, Opcodes {
     private boolean isReplaceable(ProgramMember method) {
         ProgramClass owner = method.owner;
         return method.isReached
-                && !(method.isObserved || method.hasHiddenUsers || method.keepsName || method.is(ACC_SYNCHRONIZED))
-                && !(owner.isWhole || owner.isInterface() || owner.versions.size() > 1 || method.isConstructor())
+                && !(method.isObserved || method.hasHiddenUsers || method.is(ACC_SYNCHRONIZED))
+                && (method.isConstructor() || !method.keepsName)
+                && !(owner.isWhole || owner.isInterface() || owner.versions.size() > 1)
                 && families.of(method).members.size() == 1
                 && !families.of(method).isOfLibrary
                 && !targets.contains(method)
@@ -67,13 +72,14 @@ public final class Accessors implements ClassEditor.Edit, Opcodes {
         boolean isStatic = insn.getOpcode() == GETSTATIC || insn.getOpcode() == PUTSTATIC || insn.getOpcode() == INVOKESTATIC;
         ProgramMember target = switch (insn) {
             case FieldInsnNode field when field.owner.equals(method.owner.name) -> method.owner.members.get(ProgramMember.key(field.name, field.desc));
-            case MethodInsnNode call when call.owner.equals(method.owner.name) && method.is(ACC_SYNTHETIC) && !call.name.equals("<init>") ->
+            case MethodInsnNode call when call.owner.equals(method.owner.name) && method.is(ACC_SYNTHETIC) && call.name.equals("<init>") == method.isConstructor() ->
                 method.owner.members.get(ProgramMember.key(call.name, call.desc));
             default -> null;
         };
         boolean fits = target != null
                 && target.isKept()
                 && !target.equals(method)
+                && (!method.isConstructor() || Type.getArgumentCount(target.descriptor) < Type.getArgumentCount(method.descriptor))
                 && target.is(ACC_STATIC) == isStatic
                 && (method.is(ACC_STATIC) || !isStatic) // or no one would check the receiver
                 && (insn.getOpcode() != INVOKESPECIAL || target.is(ACC_PRIVATE))
@@ -98,6 +104,9 @@ public final class Accessors implements ClassEditor.Edit, Opcodes {
                 ProgramClass owner = insn instanceof MethodInsnNode call && names.contains(call.name) ? program.find(call.owner) : null;
                 AbstractInsnNode body = owner == null ? null : bodyOf(owner, (MethodInsnNode) insn);
                 if (body != null) {
+                    if (body instanceof MethodInsnNode inner && inner.name.equals("<init>")) {
+                        method.instructions.insertBefore(insn, new InsnNode(POP));
+                    }
                     method.instructions.set(insn, body);
                 }
             }
@@ -105,11 +114,11 @@ public final class Accessors implements ClassEditor.Edit, Opcodes {
     }
 
     private static @Nullable AbstractInsnNode bodyOf(ProgramClass owner, MethodInsnNode call) {
-        for (ProgramClass ancestor : owner.ancestors()) {
+        for (ProgramClass ancestor : call.name.equals("<init>") ? List.of(owner) : owner.ancestors()) {
             ProgramMember callee = ancestor.members.get(ProgramMember.key(call.name, call.desc));
             if (callee != null && callee.isInlined) {
                 AbstractInsnNode body = Objects.requireNonNull(callee.forwardsTo).clone(Map.of());
-                if (body instanceof MethodInsnNode inner && inner.getOpcode() == INVOKESPECIAL) {
+                if (body instanceof MethodInsnNode inner && inner.getOpcode() == INVOKESPECIAL && !callee.isConstructor()) {
                     inner.setOpcode(INVOKEVIRTUAL); // nothing overrides it
                 }
                 return body;

@@ -1,5 +1,6 @@
 package dev.phin.shrink.edit;
 
+import java.util.stream.Stream;
 import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -58,16 +59,15 @@ public final class Hazards {
     }
 
     private int floorOf(ProgramClass type) {
-        int floor = 0;
-        for (ProgramClass ancestor : type.ancestors()) {
-            if (ancestor.isLibrary) {
-                floor = Math.max(floor, BASE.matcher(ancestor.name).matches() ? program.firstVersionWith(ancestor.name) : Integer.MAX_VALUE);
-            } else {
-                // Nothing older than Java 8 is told apart.
-                floor = Math.max(floor, ancestor.version() > Opcodes.V1_8 ? ancestor.version() : 0);
-            }
+        if (type.isLibrary) {
+            return BASE.matcher(type.name).matches() ? program.firstVersionWith(type.name) : Integer.MAX_VALUE;
         }
-        return floor;
+        return type.ancestors().stream()
+                .filter(ancestor -> !ancestor.isLibrary)
+                .flatMap(ancestor -> Stream.of(List.of(ancestor), ancestor.superclasses, ancestor.interfaces).flatMap(List::stream))
+                .mapToInt(it -> it.isLibrary ? floorOf(it) : it.version())
+                .max()
+                .orElseThrow();
     }
 
     /** The verifier may load any class that the code names. If that fails, it must fail this class alone. */

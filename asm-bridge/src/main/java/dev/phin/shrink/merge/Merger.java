@@ -50,6 +50,10 @@ public final class Merger implements Opcodes {
         }
     }
 
+    private static int opened(int access) {
+        return (access & ~(ACC_PRIVATE | ACC_PROTECTED)) | ACC_PUBLIC;
+    }
+
     private static String withId(String constructor) {
         return constructor.substring(0, constructor.length() - ")V".length()) + "I)V";
     }
@@ -60,6 +64,7 @@ public final class Merger implements Opcodes {
         Map<String, SortedMap<Integer, MethodNode>> methods = new LinkedHashMap<>();
         for (int id = 0; id < nodes.size(); id++) {
             for (FieldNode field : nodes.get(id).fields) {
+                field.access = opened(field.access); // each of the classes may have let others use it
                 fields.putIfAbsent(field.name + ':' + field.desc, field);
             }
             for (MethodNode method : nodes.get(id).methods) {
@@ -86,7 +91,7 @@ public final class Merger implements Opcodes {
         }
         // The id comes after the parameters, so a body may use its slot for a local.
         int idSlot = Type.getArgumentsAndReturnSizes(first.desc) >> 2;
-        MethodNode joined = new MethodNode((first.access & ~(ACC_PRIVATE | ACC_PROTECTED)) | ACC_PUBLIC, first.name, isConstructor ? withId(first.desc) : first.desc, null, null);
+        MethodNode joined = new MethodNode(opened(first.access), first.name, isConstructor ? withId(first.desc) : first.desc, null, null);
         joined.maxStack = 2;
         joined.maxLocals = idSlot + (isConstructor ? 1 : 0);
         if (isConstructor && storesId) {

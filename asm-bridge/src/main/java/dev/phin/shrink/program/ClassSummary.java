@@ -68,7 +68,7 @@ public final class ClassSummary {
     /** Notes the methods that only pass their parameters on. Any thread may do so, for a class of its own. */
     public static void findForwarders(ProgramClass type) throws ArchiveException {
         Set<String> small = type.members.values().stream()
-                .filter(it -> it.isReached && it.codeSize <= LONGEST_FORWARDER && !it.isObserved && it.name.charAt(0) != '<')
+                .filter(it -> it.isReached && it.codeSize <= LONGEST_FORWARDER && !it.isObserved)
                 .map(it -> it.key)
                 .collect(Collectors.toSet());
         if (small.isEmpty() || type.isWhole || type.versions.size() > 1) {

@@ -15,9 +15,17 @@ import org.objectweb.asm.tree.VarInsnNode;
 public final class Forwarding {
     private Forwarding() {}
 
+    /** A compiler opens a private constructor with another, which differs in a last parameter that is always null. */
+    private static boolean hasMarker(String name, int access) {
+        return name.equals("<init>") && (access & Opcodes.ACC_SYNTHETIC) != 0;
+    }
+
     /** That instruction, if its operands and its result have exactly the method's types. */
     public static @Nullable AbstractInsnNode of(MethodNode method, String owner) {
         List<Type> parameters = new ArrayList<>(List.of(Type.getArgumentTypes(method.desc)));
+        if (hasMarker(method.name, method.access) && !parameters.isEmpty() && parameters.getLast().getSort() == Type.OBJECT) {
+            parameters.removeLast();
+        }
         if ((method.access & Opcodes.ACC_STATIC) == 0) {
             parameters.addFirst(Type.getObjectType(owner));
         }
