@@ -1,5 +1,7 @@
 package dev.phin.api;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 import dev.phin.engine.MethodFilter;
 import dev.phin.pass.Pass;
 import java.io.IOException;
@@ -24,9 +26,19 @@ public final class Bisection {
     private final Options options;
     private final Job job;
     private final Test test;
+    private final @Nullable ShrinkOptions shrinking;
     private final Set<String> methods = new ConcurrentSkipListSet<>();
 
     public Bisection(Options options, Job job, Test test) {
+        this(options, null, job, test);
+    }
+
+    /**
+     * With options for shrinking, each trial is shrunk. Each whole-program change of a class then counts as one more
+     * method, and is spelled as in {@code merge com.acme.Parser}.
+     */
+    public Bisection(Options options, @Nullable ShrinkOptions shrinking, Job job, Test test) {
+        this.shrinking = shrinking;
         this.options = options;
         this.job = job;
         this.test = test;
@@ -39,12 +51,10 @@ public final class Bisection {
 
     /** Does it fail when all but these methods are optimized? */
     public boolean failsWithout(List<String> spared) throws IOException {
-        MethodFilter gate = (owner, name, descriptor) -> {
-            String method = MethodPattern.spell(owner, name, descriptor);
-            methods.add(method);
-            return !spared.contains(method);
-        };
-        new Optimizer(options, gate).optimize(job.input(), job.output());
+        write(options, item -> {
+            methods.add(item);
+            return !spared.contains(item);
+        });
         return !test.passes(spared.isEmpty() ? "every method" : "every other method");
     }
 
@@ -92,16 +102,29 @@ public final class Bisection {
 
     /** An optimizer that touches only these methods. */
     public Optimizer only(List<String> chosen) {
-        return only(options, Set.copyOf(chosen));
+        return gated(options, Set.copyOf(chosen)::contains);
     }
 
-    private static Optimizer only(Options options, Set<String> chosen) {
-        return new Optimizer(
-                options, (owner, name, descriptor) -> chosen.contains(MethodPattern.spell(owner, name, descriptor)));
+    /** Is it a whole-program change, and no method? */
+    public static boolean isChange(String culprit) {
+        return !culprit.endsWith(";") && !culprit.matches(".*\\)\\[*[A-Z]");
+    }
+
+    private static Optimizer gated(Options options, Predicate<String> gate) {
+        return new Optimizer(options, (owner, name, descriptor) -> gate.test(MethodPattern.spell(owner, name, descriptor)));
+    }
+
+    private void write(Options how, Predicate<String> gate) throws IOException {
+        if (shrinking == null) {
+            gated(how, gate).optimize(job.input(), job.output());
+        } else {
+            ShrinkOptions some = shrinking.withGate((change, type) -> gate.test(change + ' ' + type.replace('/', '.')));
+            gated(how, gate).shrink(List.of(job), some, Progress.NONE);
+        }
     }
 
     private boolean fails(Options how, Set<String> chosen, String description) throws IOException {
-        only(how, chosen).optimize(job.input(), job.output());
+        write(how, chosen::contains);
         return !test.passes(description);
     }
 

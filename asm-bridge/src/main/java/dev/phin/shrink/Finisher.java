@@ -1,5 +1,6 @@
 package dev.phin.shrink;
 
+import java.util.Comparator;
 import java.util.ArrayList;
 import dev.phin.shrink.edit.ClassEditor;
 import org.objectweb.asm.tree.ClassNode;
@@ -59,6 +60,10 @@ final class Finisher {
         }
         nodes = renamer == null ? nodes : renamer.rename(group, nodes, location);
         ClassNode node = nodes.size() > 1 ? Merger.merge(nodes) : nodes.getFirst();
+        if (thinsLines && !group.getFirst().isObserved && !group.getFirst().isWhole) {
+            // Methods of one length are often alike, and deflate better side by side.
+            node.methods = node.methods.stream().sorted(Comparator.comparingInt(method -> method.instructions.size())).toList();
+        }
         ClassWriter writer = ClassEditor.writerFor(node, readers.getFirst());
         node.accept(writer);
         return Compactor.compact(writer.toByteArray());

@@ -1,5 +1,6 @@
 package dev.phin.shrink;
 
+import dev.phin.shrink.edit.Bridges;
 import dev.phin.shrink.edit.Accessors;
 import java.util.ArrayList;
 import dev.phin.shrink.edit.Attributes;
@@ -57,6 +58,7 @@ final class Planner {
             if (optimizes) {
                 Hazards hazards = new Hazards(program, kept);
                 edits.add(new Accessors(program, kept, families, visibility, hazards, type -> allows("inline", type)));
+                edits.add(new Bridges(kept, families, hazards, type -> allows("inline", type)));
                 // Only a mapping can tell where the frames of a merged class came from.
                 groups = renames ? Groups.choose(program, kept, families, hazards, movable.and(type -> allows("merge", type))) : groups;
             }

@@ -40,6 +40,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  phin bisect app.jar -- java -jar app.jar --self-test",
             "  phin bisect lib.jar --preset size -- ./test.sh {}",
+            "  phin bisect app.jar --shrink --preset size --rename -- java -jar {} --self-test",
             "  phin bisect lib.jar -o server/lib/lib.jar -- make check"
         })
 @SuppressWarnings("NullAway.Init")
@@ -78,6 +79,12 @@ final class BisectCommand implements Callable<Integer> {
     @Option(names = "--strip-signatures", order = 20, description = "Unsign a signed jar, which is otherwise refused.")
     boolean stripSignatures;
 
+    @Option(names = "--shrink", order = 3, description = "Shrink each trial, with the options of shrink.")
+    boolean shrinks;
+
+    @Mixin
+    ShrinkingOptions shrinking = new ShrinkingOptions();
+
     @Mixin
     EngineOptions engine = new EngineOptions();
 
@@ -89,6 +96,9 @@ final class BisectCommand implements Callable<Integer> {
         Options options = engine.optimizer(engine.builder().stripSignatures(stripSignatures))
                 .options();
         terminal.checkOutputName(output);
+        if (!shrinks && shrinking.isGiven(terminal)) {
+            throw terminal.misuse("the options of shrink need --shrink");
+        }
         if (output != null && Staging.resolve(output).equals(Staging.resolve(input))) {
             throw terminal.misuse("trials cannot replace IN; give -o another path");
         }
@@ -101,7 +111,7 @@ final class BisectCommand implements Callable<Integer> {
             Job job = new Job(input, output == null ? folder.resolve("trial").resolve(name) : output);
             Duration limit = timeout == null ? null : Duration.ofSeconds(timeout);
             BisectTrial test = new BisectTrial(command, job, folder.resolve("log"), limit, terminal);
-            bisect(new Bisection(options, job, test), test);
+            bisect(new Bisection(options, shrinks ? shrinking.build(terminal) : null, job, test), test);
         }
         return ExitCode.OK;
     }
@@ -109,7 +119,7 @@ final class BisectCommand implements Callable<Integer> {
     private void bisect(Bisection bisection, BisectTrial test) throws IOException {
         if (bisection.failsUntouched()) {
             test.printOutput(LINES_SHOWN);
-            throw new IOException("the command fails even when no method is optimized");
+            throw new IOException(shrinks ? "the command fails even when code is only removed; see --keep and --loaded" : "the command fails even when no method is optimized");
         }
         if (!bisection.failsWithout(List.of())) {
             throw new IOException("the command passes with every method optimized; does it use {}, IN or -o's path?");
@@ -118,6 +128,12 @@ final class BisectCommand implements Callable<Integer> {
         List<String> culprits = bisection.culprits();
         if (culprits.isEmpty()) {
             throw new IOException("the command both passed and failed with no method optimized");
+        }
+        if (culprits.stream().anyMatch(Bisection::isChange)) {
+            culprits.forEach(each -> terminal.out().println((Bisection.isChange(each) ? "Change: " : "Method: ") + Text.printable(each)));
+            String change = culprits.stream().filter(Bisection::isChange).findFirst().orElseThrow();
+            terminal.out().println("Avoid it with: --keep " + shellWord(change.substring(change.indexOf(' ') + 1)));
+            return;
         }
         int count = bisection.passesNeeded(culprits);
         Map<String, String> changes = changes(bisection.only(culprits), culprits, count - 1);

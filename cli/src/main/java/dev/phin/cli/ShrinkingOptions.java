@@ -71,6 +71,10 @@ final class ShrinkingOptions {
             description = "Infer no more than ProGuard and R8 do, and shrink the application's own code too.")
     boolean rulesOnly;
 
+    boolean isGiven(Terminal terminal) {
+        return terminal.command.mixins().get("shrinking").options().stream().anyMatch(option -> !option.originalStringValues().isEmpty());
+    }
+
     ShrinkOptions build(Terminal terminal) {
         try {
             return ShrinkOptions.builder()

@@ -29,6 +29,7 @@ public final class Accessors implements ClassEditor.Edit, Opcodes {
     private final Families families;
     private final Visibility visibility;
     private final Hazards hazards;
+    private final Set<ProgramMember> inlined = new HashSet<>();
     private final Set<String> names = new HashSet<>();
 
     /** What the inlined instructions use, which has to stay. */
@@ -45,6 +46,7 @@ public final class Accessors implements ClassEditor.Edit, Opcodes {
                 if (target != null && isInitializedAnyway(method, target) && allowed.test(type) && isInReach(method, target)) {
                     method.isInlined = true;
                     names.add(method.name);
+                    inlined.add(method);
                     targets.add(target);
                     target.users.remove(method);
                     target.users.addAll(method.users);
@@ -113,10 +115,10 @@ public final class Accessors implements ClassEditor.Edit, Opcodes {
         }
     }
 
-    private static @Nullable AbstractInsnNode bodyOf(ProgramClass owner, MethodInsnNode call) {
+    private @Nullable AbstractInsnNode bodyOf(ProgramClass owner, MethodInsnNode call) {
         for (ProgramClass ancestor : call.name.equals("<init>") ? List.of(owner) : owner.ancestors()) {
             ProgramMember callee = ancestor.members.get(ProgramMember.key(call.name, call.desc));
-            if (callee != null && callee.isInlined) {
+            if (callee != null && inlined.contains(callee)) {
                 AbstractInsnNode body = Objects.requireNonNull(callee.forwardsTo).clone(Map.of());
                 if (body instanceof MethodInsnNode inner && inner.getOpcode() == INVOKESPECIAL && !callee.isConstructor()) {
                     inner.setOpcode(INVOKEVIRTUAL); // nothing overrides it

@@ -22,6 +22,11 @@ public final class ClassEditor {
     /** A change that was planned for the whole program. */
     public interface Edit {
         void apply(ClassNode node, ProgramClass type);
+
+        /** Must the frames of the class be expanded for it? */
+        default boolean needsFrames(ProgramClass type) {
+            return false;
+        }
     }
 
     /** Without attributes to drop, there can be no edits. */
@@ -43,7 +48,7 @@ public final class ClassEditor {
         }
         ClassReader reader = new ClassReader(bytes);
         ClassNode node = new ClassNode();
-        reader.accept(node, 0);
+        reader.accept(node, edits.stream().anyMatch(edit -> edit.needsFrames(type)) ? ClassReader.EXPAND_FRAMES : 0);
         Pruner.prune(node, type, program);
         for (MethodNode method : node.methods) {
             guards.insert(type.member(method.name, method.desc), method);
@@ -56,6 +61,7 @@ public final class ClassEditor {
         for (Edit edit : edits) {
             edit.apply(node, type);
         }
+        node.methods.removeIf(method -> type.member(method.name, method.desc).isInlined);
         boolean needsUid = attributes == null
                 ? Pruner.losesMembers(type)
                 : readers.serialForms() && type.isObserved && !type.isWhole;

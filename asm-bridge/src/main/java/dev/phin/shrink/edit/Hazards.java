@@ -1,5 +1,6 @@
 package dev.phin.shrink.edit;
 
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.Collectors;
 import java.util.HashMap;
@@ -16,6 +17,14 @@ import dev.phin.shrink.program.Reference;
 import java.util.Set;
 /** What keeps code where it is: that it looks at the stack, or that it may not link where the program runs. */
 public final class Hazards {
+    /** HotSpot inlines no larger method, however hot. */
+    public static final int HOT_INLINE_LIMIT = 325;
+
+    private static final int INLINE_LIMIT = 35;
+
+    /** Even if it is nothing but allocations, each one a little longer, HotSpot still compiles it. */
+    private static final int LARGEST_TO_GROW = 6000;
+
     private static final int LEVELS_OF_CALLERS = 2;
     private static final Set<String> STACK_READERS = Set.of("getStackTrace", "getCallerClass", "getClassContext", "dumpStack");
 
@@ -46,6 +55,12 @@ public final class Hazards {
                 && (STACK_READERS.contains(call.name())
                         || call.owner().equals("java/lang/StackWalker")
                         || (call.owner().equals("java/lang/invoke/MethodHandles") && call.name().equals("lookup")));
+    }
+
+    /** May a method get longer by so much, and stay on its side of each of HotSpot's limits? */
+    public static boolean mayGrow(ProgramMember method, int bytes) {
+        return method.codeSize + bytes <= LARGEST_TO_GROW
+                && IntStream.of(INLINE_LIMIT, HOT_INLINE_LIMIT).noneMatch(limit -> method.codeSize <= limit && method.codeSize + bytes > limit);
     }
 
     /** May code look at the method's frame? */

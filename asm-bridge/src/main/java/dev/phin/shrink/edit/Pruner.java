@@ -41,7 +41,8 @@ final class Pruner implements Opcodes {
             node.permittedSubclasses.removeIf(program::isRemoved);
         }
         node.fields.removeIf(field -> !type.member(field.name, field.desc).isKept());
-        node.methods.removeIf(method -> !type.member(method.name, method.desc).isKept());
+        // One that is inlined goes later, once its code has moved.
+        node.methods.removeIf(method -> type.member(method.name, method.desc).reason == null);
         for (MethodNode method : node.methods) {
             if (method.instructions.size() > 0 && isStub(type.member(method.name, method.desc))) {
                 stub(method);

@@ -1,5 +1,6 @@
 package dev.phin.shrink.merge;
 
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import dev.phin.archive.Entry;
@@ -24,19 +25,14 @@ import java.util.TreeMap;
 import org.objectweb.asm.Type;
 import java.util.function.Predicate;
 
-/** Chooses the classes to merge: holders of static members, and small classes with the same supertypes and overrides. */
+/** Chooses the classes to merge: holders of static members, and small classes with like supertypes and overrides. */
 public final class Groups implements Opcodes {
-    /** HotSpot inlines no larger method, however hot. */
-    private static final int HOT_INLINE_LIMIT = 325;
-
-    private static final int INLINE_LIMIT = 35;
+    
     private static final int DISPATCH = 20;
     private static final int CASE = 4;
 
-    /** An allocation grows by an instruction, so its method needs room below each of HotSpot's limits. */
-    private static final int MARGIN = 4;
-
-    private static final int LARGEST_ALLOCATOR = 6000;
+    /** An allocation grows by the instruction that pushes the id. */
+    private static final int PUSH = 2;
 
     /** A class is loaded and verified whole, so a group is kept small. */
     private static final int MOST_CODE = 8000;
@@ -48,6 +44,9 @@ public final class Groups implements Opcodes {
 
     private final Families families;
     private final Map<ProgramClass, List<ProgramClass>> groups = new HashMap<>();
+
+    /** The classes that code tells from others, and those that tell apart two members which keep one name. */
+    private final Set<ProgramClass> distinct = new HashSet<>();
 
     /** A group as it fills up. */
     private final class Draft {
@@ -61,11 +60,11 @@ public final class Groups implements Opcodes {
             Map<String, Integer> shared = sharedMethods(type);
             Set<String> own = slotsOf(type).keySet();
             int allFields = fields.size() + (int) own.stream().filter(it -> !fields.contains(it)).count();
-            int size = type.members.values().stream().filter(Item::isKept).mapToInt(it -> it.codeSize).sum();
+            int size = type.members.values().stream().filter(Item::isKept).mapToInt(Groups::sizeOf).sum();
             boolean fits = classes.size() < MOST_CLASSES
                     && code + size <= MOST_CODE
                     && allFields <= Math.min(fewestFields, own.size()) + MOST_SPARE_FIELDS
-                    && shared.entrySet().stream().allMatch(it -> DISPATCH + sizes.getOrDefault(it.getKey(), 0) + it.getValue() <= HOT_INLINE_LIMIT);
+                    && shared.entrySet().stream().allMatch(it -> DISPATCH + sizes.getOrDefault(it.getKey(), 0) + it.getValue() <= Hazards.HOT_INLINE_LIMIT);
             if (fits) {
                 classes.add(type);
                 shared.forEach((key, bytes) -> sizes.merge(key, bytes, Integer::sum));
@@ -93,7 +92,7 @@ public final class Groups implements Opcodes {
     }
 
     private void fill(Program program, List<ProgramClass> kept, Hazards hazards, Predicate<ProgramClass> movable) {
-        Set<ProgramClass> distinct = distinct(program, kept);
+        findDistinct(program, kept);
         Map<List<Object>, List<Draft>> drafts = new LinkedHashMap<>();
         for (ProgramClass type : kept.stream().sorted(Comparator.comparing(it -> it.name)).toList()) {
             if (!distinct.contains(type) && isMergeable(type, hazards) && movable.test(type)) {
@@ -107,27 +106,25 @@ public final class Groups implements Opcodes {
         drafts.values().stream().flatMap(List::stream).filter(draft -> draft.classes.size() > 1).forEach(draft -> draft.classes.forEach(type -> groups.put(type, draft.classes)));
     }
 
-    /** The classes that code tells from others, and those that tell apart two members which keep one name. */
-    private Set<ProgramClass> distinct(Program program, List<ProgramClass> kept) {
-        Set<ProgramClass> found = new HashSet<>();
+    
+    private void findDistinct(Program program, List<ProgramClass> kept) {
         Set<ProgramClass> compared = new HashSet<>();
         for (ProgramClass type : kept) {
             long constructors = type.members.values().stream().filter(it -> it.isKept() && it.isConstructor()).count();
             for (ProgramMember member : type.members.values()) {
                 if (member.isKept() && (member.isConstructor() ? constructors > 1 : !families.of(member).isRenamed())) {
-                    member.types(false).forEach(name -> found.add(program.resolve(name)));
+                    member.types(false).forEach(name -> distinct.add(program.resolve(name)));
                 }
                 for (Reference reference : member.isReached ? member.references : List.<Reference>of()) {
                     switch (reference.kind()) {
-                        case TYPE_TEST -> found.add(program.resolve(reference.owner()));
+                        case TYPE_TEST -> distinct.add(program.resolve(reference.owner()));
                         case CLASS_TEST -> compared.add(program.resolve(reference.owner()));
                         default -> {}
                     }
                 }
             }
         }
-        compared.forEach(type -> found.addAll(type.isLibrary ? List.of() : type.descendants()));
-        return found;
+        compared.forEach(type -> distinct.addAll(type.isLibrary ? List.of() : type.descendants()));
     }
 
     private boolean isMergeable(ProgramClass type, Hazards hazards) {
@@ -150,8 +147,7 @@ public final class Groups implements Opcodes {
     private static boolean takesId(ProgramMember constructor) {
         return !constructor.hasHiddenUsers
                 && Type.getArgumentCount(constructor.descriptor) < 100
-                && constructor.users.stream().allMatch(user -> user.codeSize <= LARGEST_ALLOCATOR
-                        && IntStream.of(INLINE_LIMIT, HOT_INLINE_LIMIT).noneMatch(limit -> user.codeSize <= limit && user.codeSize + MARGIN > limit));
+                && constructor.users.stream().allMatch(user -> Hazards.mayGrow(user, PUSH));
     }
 
     private boolean canMove(ProgramMember member) {
@@ -163,6 +159,10 @@ public final class Groups implements Opcodes {
                 || (isInherited(member) ? member.isOverridable() && member.owner.isInstantiated : families.of(member).isRenamed() && !locksItsClass);
     }
 
+    private static int sizeOf(ProgramMember member) {
+        return member.codeSize + (member.bridgesTo != null && member.bridgesTo.isInlined ? member.bridgesTo.codeSize : 0);
+    }
+
     private boolean isInherited(ProgramMember member) {
         return families.of(member).isOfLibrary || families.of(member).members.size() > 1;
     }
@@ -172,7 +172,7 @@ public final class Groups implements Opcodes {
         Map<String, Integer> sizes = new TreeMap<>();
         for (ProgramMember member : type.members.values()) {
             if (member.isKept() && (member.isConstructor() || isInherited(member))) {
-                sizes.put(member.isConstructor() ? member.name : member.key + member.access, member.codeSize + CASE);
+                sizes.put(member.isConstructor() ? member.name : member.key, sizeOf(member) + CASE);
             }
         }
         return sizes;
@@ -180,7 +180,27 @@ public final class Groups implements Opcodes {
 
     private List<Object> shapeOf(ProgramClass type) {
         Entry entry = type.entries.getFirst();
-        return List.of(entry.container(), Names.rootOf(entry), type.versions.getFirst().version, type.superclasses, type.interfaces, sharedMethods(type).keySet());
+        List<ProgramClass> interfaces = type.interfaces.stream().filter(it -> !isSilent(it)).toList();
+        Set<String> overrides = new HashSet<>();
+        for (ProgramMember method : type.members.values()) {
+            boolean isExpected = Stream.concat(type.superclasses.stream(), interfaces.stream())
+                    .flatMap(it -> it.ancestors().stream())
+                    .anyMatch(it -> it.members.containsKey(method.key));
+            if (method.isKept() && method.isOverridable() && isInherited(method) && (isExpected || method.is(ACC_SYNCHRONIZED))) {
+                overrides.add(method.key + (method.access & ACC_SYNCHRONIZED));
+            }
+        }
+        return List.of(entry.container(), Names.rootOf(entry), type.versions.getFirst().version, type.superclasses, interfaces, overrides);
+    }
+
+    /** Would nothing notice if one more class implemented it? */
+    private boolean isSilent(ProgramClass implemented) {
+        return implemented.ancestors().stream()
+                .filter(ProgramClass::isInterface)
+                .noneMatch(it -> it.isLibrary
+                        || it.isObserved
+                        || distinct.contains(it)
+                        || it.members.values().stream().anyMatch(method -> method.isKept() && method.codeSize > 0));
     }
 
     /** The instance fields, each by a key that the classes of a group may have in common. */

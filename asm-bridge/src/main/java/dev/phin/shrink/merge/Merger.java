@@ -74,6 +74,7 @@ public final class Merger implements Opcodes {
         ClassNode host = nodes.getFirst();
         boolean storesId = methods.entrySet().stream().anyMatch(it -> it.getValue().size() > 1 && !it.getKey().startsWith("<init>"));
         host.access = ACC_PUBLIC | ACC_SUPER;
+        host.interfaces = nodes.stream().flatMap(it -> it.interfaces.stream()).distinct().toList();
         host.sourceFile = nodes.stream().map(it -> it.sourceFile).filter(Objects::nonNull).findFirst().orElse(null);
         host.fields = new ArrayList<>(fields.values());
         if (storesId) {

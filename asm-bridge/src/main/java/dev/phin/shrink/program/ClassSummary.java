@@ -1,5 +1,7 @@
 package dev.phin.shrink.program;
 
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 import java.util.stream.Collectors;
 import java.util.Set;
 import dev.phin.archive.ArchiveException;
@@ -25,7 +27,7 @@ import org.objectweb.asm.tree.ClassNode;
 /** Reads one class file into a {@link ProgramClass}. Any thread may do so. */
 public final class ClassSummary {
     private static final int CLASS_TAG = 7;
-    private static final int LONGEST_FORWARDER = 16;
+    private static final int LONGEST_FORWARDER = 24;
 
     private ClassSummary() {}
 
@@ -68,7 +70,7 @@ public final class ClassSummary {
     /** Notes the methods that only pass their parameters on. Any thread may do so, for a class of its own. */
     public static void findForwarders(ProgramClass type) throws ArchiveException {
         Set<String> small = type.members.values().stream()
-                .filter(it -> it.isReached && it.codeSize <= LONGEST_FORWARDER && !it.isObserved)
+                .filter(it -> it.isReached && it.codeSize <= LONGEST_FORWARDER )
                 .map(it -> it.key)
                 .collect(Collectors.toSet());
         if (small.isEmpty() || type.isWhole || type.versions.size() > 1) {
@@ -81,7 +83,12 @@ public final class ClassSummary {
             }
         };
         new ClassReader(type.entries.getFirst().read()).accept(node, ClassReader.SKIP_DEBUG);
-        node.methods.forEach(method -> type.member(method.name, method.desc).forwardsTo = Forwarding.of(method, type.name));
+        for (MethodNode method : node.methods) {
+            ProgramMember member = type.member(method.name, method.desc);
+            MethodInsnNode call = Forwarding.ofBridge(method, type.name);
+            member.forwardsTo = Forwarding.of(method, type.name);
+            member.bridgesTo = call == null ? null : type.members.get(ProgramMember.key(call.name, call.desc));
+        }
     }
 
     /** ASM throws on invalid type annotations, which the JVM ignores. */

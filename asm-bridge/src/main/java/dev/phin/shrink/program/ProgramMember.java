@@ -25,6 +25,9 @@ public final class ProgramMember extends Item {
     /** The one instruction that it passes its parameters to, if it does no more. */
     public @Nullable AbstractInsnNode forwardsTo;
 
+    /** The method that it is a bridge for. */
+    public @Nullable ProgramMember bridgesTo;
+
     /** What reflection can see of it and its parameters. A default value counts as an annotation without a type. */
     public List<AnnotationNode> annotations = List.of();
 
@@ -76,6 +79,11 @@ public final class ProgramMember extends Item {
 
     public boolean isOverridable() {
         return isMethod() && !is(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE) && name.charAt(0) != '<';
+    }
+
+    /** Takes over what the code of another method uses, since that code moves here. */
+    public void absorb(ProgramMember other) {
+        references = ProgramClass.join(references, other.references);
     }
 
     /** The reached methods that may call it. */
