@@ -17,6 +17,7 @@ enum Ability {
     LISTS_PERMITTED_SUBCLASSES,
     /** Goes from a class to its supertypes. */
     WALKS_TYPES,
+    READS_ENCLOSING,
     /** Asks a stack frame for the name of its method. */
     READS_FRAMES,
     LOADS_SERVICES,
@@ -116,6 +117,7 @@ enum Ability {
                 List.of(WALKS_TYPES);
             case "getClasses", "getDeclaredClasses", "getNestMembers", "getNestHost", "isNestmateOf" ->
                 List.of(LISTS_MEMBER_CLASSES);
+            case "getEnclosingMethod", "getEnclosingConstructor" -> List.of(READS_ENCLOSING);
             case "getPermittedSubclasses", "isSealed" -> List.of(LISTS_PERMITTED_SUBCLASSES);
             case "newProxyInstance", "getProxyClass" -> List.of(MAKES_PROXIES);
             default -> List.of();

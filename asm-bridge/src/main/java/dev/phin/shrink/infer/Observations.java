@@ -19,6 +19,7 @@ import org.objectweb.asm.tree.AnnotationNode;
 final class Observations implements Opcodes {
     private final Facts facts;
     private final Set<ProgramMember> spread = new HashSet<>();
+    private final Set<ProgramMember> used = new HashSet<>();
 
     Observations(Facts facts) {
         this.facts = facts;
@@ -29,12 +30,10 @@ final class Observations implements Opcodes {
             facts.observe(type);
         }
         for (ProgramMember member : type.members.values()) {
-            if (member.isKept() && isObserved(member)) {
+            if (member.isKept() && (member.isObserved || isUsedFromOutside(member))) {
                 facts.observe(member);
-                if (!facts.rulesOnly && !isEnumSupport(member) && spread.add(member)) {
-                    facts.observe(type);
-                    member.types(true).forEach(facts::escape);
-                    member.exceptions.forEach(facts::observe);
+                if (!facts.rulesOnly && !isEnumSupport(member)) {
+                    spreadFrom(member);
                 }
             }
         }
@@ -64,9 +63,9 @@ final class Observations implements Opcodes {
                 || facts.printsItsClass(type);
     }
 
-    private boolean isObserved(ProgramMember member) {
+    private boolean isUsedFromOutside(ProgramMember member) {
         ProgramClass owner = member.owner;
-        if (member.isObserved || member.isReflected || (owner.isWhole && !owner.isOwn)) {
+        if (member.isReflected || (owner.isWhole && !owner.isOwn)) {
             return true;
         }
         return facts.mayBeImplemented.contains(owner) && !member.is(ACC_PRIVATE) && !facts.rulesOnly;
@@ -77,11 +76,31 @@ final class Observations implements Opcodes {
         return member.owner.is(ACC_ENUM) && member.is(ACC_STATIC) && member.name.equals("values");
     }
 
+    /** Reflection sees the types of a member, and where it uses the member it gets objects of them. */
+    private void spreadFrom(ProgramMember member) {
+        if (spread.add(member)) {
+            facts.observe(member.owner);
+            member.types(true).forEach(facts::observe);
+            member.exceptions.forEach(facts::observe);
+        }
+        if (isUsedFromOutside(member) && used.add(member)) {
+            member.types(true).forEach(facts::escape);
+        }
+    }
+
     private void spreadFrom(ProgramClass type) {
         for (String outer : type.outerNames()) {
             facts.observe(outer);
         }
         facts.tracer.keepNesting(type);
+        // A generic signature may use the type variables of the method around its class.
+        if (facts.can(Ability.READS_ENCLOSING) || (facts.can(Ability.READS_GENERICS) && type.versions.getFirst().signature != null)) {
+            facts.program.enclosingMethodsOf(type).forEach(facts::observe);
+        }
+        if (type.isWhole && facts.can(Ability.SERIALIZES) && type.isSubtypeOf("java/io/Serializable")) {
+            // Their descriptors go into its default serialVersionUID.
+            type.members.values().forEach(member -> member.types(false).forEach(facts::observe));
+        }
         if (facts.can(Ability.WALKS_TYPES) && !facts.rulesOnly) {
             type.ancestors().forEach(facts::observe);
         }

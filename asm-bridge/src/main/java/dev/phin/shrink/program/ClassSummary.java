@@ -91,13 +91,13 @@ public final class ClassSummary {
         }
     }
 
-    /** ASM throws on invalid type annotations, which the JVM ignores. */
+    /** ASM throws on invalid type annotations, which the JVM ignores, and on code that would not verify. */
     private static @Nullable ProgramClass readLeniently(byte[] bytes) {
         try {
             ClassNode node = ClassFile.read(bytes).node();
             ProgramClass type = new ProgramClass(node.name, false);
-            node.accept(new Reader(type));
             type.isPinned = true;
+            node.accept(new Reader(type));
             return type;
         } catch (ClassFormatException damaged) {
             return null;
@@ -180,7 +180,7 @@ public final class ClassSummary {
             ProgramMember method = declare(flags, member, descriptor, generic);
             method.exceptions = thrown == null ? List.of() : List.of(thrown);
             CodeSummary code = new CodeSummary(name, shared);
-            boolean hasFrames = (version & 0xffff) > Opcodes.V1_6 && !type.isLibrary;
+            boolean hasFrames = (version & 0xffff) > Opcodes.V1_6 && !type.isLibrary && !type.isPinned;
             return new MethodVisitor(api, hasFrames ? new Escapes(method, code) : code) {
                 @Override
                 public @Nullable AnnotationVisitor visitAnnotation(String annotation, boolean visible) {

@@ -64,6 +64,19 @@ public final class Program {
         return classes.get(name);
     }
 
+    /** The method that a local or anonymous class stands in. */
+    public List<ProgramMember> enclosingMethodsOf(ProgramClass type) {
+        List<ProgramMember> found = new ArrayList<>(0);
+        for (ClassNode version : type.versions) {
+            ProgramClass outer = version.outerMethod == null ? null : classes.get(version.outerClass);
+            ProgramMember method = outer == null ? null : outer.members.get(ProgramMember.key(version.outerMethod, version.outerMethodDesc));
+            if (method != null) {
+                found.add(method);
+            }
+        }
+        return found;
+    }
+
     public boolean isRemoved(String name) {
         ProgramClass type = classes.get(name);
         return type != null && !type.isKept();

@@ -389,15 +389,9 @@ public final class Tracer implements Opcodes {
     public void keepNesting(ProgramClass type) {
         Reason reason = Reason.usedBy(type);
         type.outerNames().forEach(name -> keep(name, reason));
-        for (ClassNode version : type.versions) {
-            ProgramClass enclosing = version.outerMethod == null ? null : program.find(version.outerClass);
-            ProgramMember method = enclosing == null
-                    ? null
-                    : enclosing.members.get(ProgramMember.key(version.outerMethod, version.outerMethodDesc));
-            if (method != null) {
-                method.hasHiddenUsers = true;
-                declare(method, reason);
-            }
+        for (ProgramMember method : program.enclosingMethodsOf(type)) {
+            method.hasHiddenUsers = true;
+            declare(method, reason);
         }
     }
 

@@ -11,7 +11,7 @@ public final class Bench {
           demo     LAPACK before and after phin optimize, in a few seconds
           huge     libraries with huge methods: original, with HotSpot's limit lifted, and optimized
           speed    Phin's own time and memory, beside ProGuard and R8
-          shrink   the same for phin shrink, on a Spring Boot application
+          shrink   phin shrink on real applications, and their speed before and after
           growth   Phin's work on ten times the input
           threads  what more threads gain in a warm JVM
         Names pick rows of the table.""";
@@ -25,7 +25,7 @@ public final class Bench {
                 case "demo" -> HugeMethods.demo();
                 case "huge" -> HugeMethods.run(choice);
                 case "speed" -> Speed.run(choice);
-                case "shrink" -> Speed.run(new Choice(List.of("shrink")));
+                case "shrink" -> Shrinking.run(choice);
                 case "growth" -> Growth.run(choice);
                 case "threads" -> Scaling.run(choice);
                 default -> throw new Choice.Unknown(USAGE);
