@@ -26,7 +26,7 @@ public class Injection {
                 Multibinder<Greeter> all = Multibinder.newSetBinder(binder(), Greeter.class);
                 all.addBinding().to(Plain.class);
                 all.addBinding().to(Loud.class);
-                bindInterceptor(Matchers.subclassesOf(Loud.class), Matchers.any(), call -> "<" + call.proceed() + ">");
+                bindInterceptor(Matchers.subclassesOf(Loud.class), method -> method.getName().equals("greet"), call -> "<" + call.proceed() + ">");
             }
         });
         injector.getInstance(new Key<Set<Greeter>>() {}).forEach(it -> System.out.println(it.greet("you")));

@@ -1,22 +1,23 @@
 package dev.phin.api;
 
 import dev.phin.archive.ArchiveException;
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
 import java.io.InputStream;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.core.ObjectReadContext;
-import java.nio.file.Path;
 import java.util.Set;
-import java.nio.file.StandardOpenOption;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
+
 /** The methods over the limit that a project has come to accept. The file is a JSON report of a check, or a part of one. */
 final class Baseline {
     private Baseline() {}
@@ -27,7 +28,8 @@ final class Baseline {
                 JsonParser json = new JsonFactory().createParser(ObjectReadContext.empty(), in)) {
             boolean isObject = json.nextToken() == JsonToken.START_OBJECT;
             while (isObject && json.nextToken() == JsonToken.PROPERTY_NAME) {
-                if (json.nextToken() == JsonToken.START_ARRAY && json.currentName().equals("findings")) {
+                if (json.nextToken() == JsonToken.START_ARRAY
+                        && json.currentName().equals("findings")) {
                     return findings(json, file);
                 }
                 json.skipChildren();
@@ -44,7 +46,8 @@ final class Baseline {
         Set<String> signatures = new TreeSet<>();
         while (json.nextToken() != JsonToken.END_ARRAY) {
             Map<String, String> fields = new HashMap<>();
-            for (boolean isObject = json.isExpectedStartObjectToken(); isObject && json.nextToken() == JsonToken.PROPERTY_NAME; ) {
+            for (boolean isObject = json.isExpectedStartObjectToken();
+                    isObject && json.nextToken() == JsonToken.PROPERTY_NAME; ) {
                 if (json.nextToken() == JsonToken.VALUE_STRING) {
                     fields.put(json.currentName(), json.getString());
                 }

@@ -1,8 +1,5 @@
 package dev.phin.api;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import dev.phin.engine.MethodFilter;
 import dev.phin.pass.Pass;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,6 +7,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the methods, and then the pass, whose optimization makes a test fail. */
 public final class Bisection {
@@ -111,7 +110,8 @@ public final class Bisection {
     }
 
     private static Optimizer gated(Options options, Predicate<String> gate) {
-        return new Optimizer(options, (owner, name, descriptor) -> gate.test(MethodPattern.spell(owner, name, descriptor)));
+        return new Optimizer(
+                options, (owner, name, descriptor) -> gate.test(MethodPattern.spell(owner, name, descriptor)));
     }
 
     private void write(Options how, Predicate<String> gate) throws IOException {

@@ -1,31 +1,32 @@
 package dev.phin.api;
 
-import org.objectweb.asm.tree.AbstractInsnNode;
-import java.util.ArrayList;
-import java.util.BitSet;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.ClassReader;
-import java.util.Collection;
-import org.objectweb.asm.ConstantDynamic;
 import dev.phin.archive.Container;
 import dev.phin.archive.Entry;
-import org.objectweb.asm.Handle;
+import dev.phin.bytecode.Insns;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ConstantDynamic;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
-import dev.phin.bytecode.Insns;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
-import java.util.List;
-import java.util.Map;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.Opcodes;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.objectweb.asm.tree.TryCatchBlockNode;
+
 /**
  * Who calls the methods of one package, and so which of them run only once: those that no other package can call, and
  * that only static initializers call, directly or through more such methods, and outside any loop.
@@ -67,10 +68,15 @@ final class Callers {
             Method method = path.getLast();
             seen.add(method);
             List<Site> calls = callsOf(method);
-            if (!method.name.equals("<clinit>") && (calls.isEmpty() || calls.stream().anyMatch(Site::repeats))) {
+            if (!method.name.equals("<clinit>")
+                    && (calls.isEmpty() || calls.stream().anyMatch(Site::repeats))) {
                 return false;
             }
-            Method next = calls.stream().map(Site::caller).filter(caller -> !once.contains(caller)).findFirst().orElse(null);
+            Method next = calls.stream()
+                    .map(Site::caller)
+                    .filter(caller -> !once.contains(caller))
+                    .findFirst()
+                    .orElse(null);
             if (next == null) {
                 once.add(path.removeLast());
             } else if (seen.contains(next)) {
@@ -86,13 +92,15 @@ final class Callers {
     private List<Site> callsOf(Method method) {
         int flags = access.getOrDefault(method, Opcodes.ACC_PUBLIC);
         boolean isExact = (flags & Opcodes.ACC_PRIVATE) != 0 || method.name.equals("<init>");
-        if ((flags & (Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED)) != 0 || (!isExact && (flags & Opcodes.ACC_STATIC) == 0)) {
+        if ((flags & (Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED)) != 0
+                || (!isExact && (flags & Opcodes.ACC_STATIC) == 0)) {
             return List.of();
         }
         // A static method can also be called by the name of a subclass.
         return sites.getOrDefault(method.name + method.descriptor, List.of()).stream()
                 .filter(site -> site.calledOwner.equals(method.owner)
-                        || (!isExact && !access.containsKey(new Method(site.calledOwner, method.name, method.descriptor))))
+                        || (!isExact
+                                && !access.containsKey(new Method(site.calledOwner, method.name, method.descriptor))))
                 .toList();
     }
 
@@ -112,7 +120,9 @@ final class Callers {
         for (AbstractInsnNode insn : method.instructions) {
             switch (insn) {
                 case MethodInsnNode call ->
-                    add(call.name + call.desc, new Site(caller, call.owner, inLoops.get(method.instructions.indexOf(insn))));
+                    add(
+                            call.name + call.desc,
+                            new Site(caller, call.owner, inLoops.get(method.instructions.indexOf(insn))));
                 case InvokeDynamicInsnNode call -> {
                     addHandles(caller, call.bsm);
                     Stream.of(call.bsmArgs).forEach(argument -> addHandles(caller, argument));

@@ -1,10 +1,5 @@
 package dev.phin.api;
 
-import dev.phin.api.Report.Copied;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.TreeMap;
 import dev.phin.api.CheckReport.Finding;
 import dev.phin.api.CheckReport.Status;
 import dev.phin.archive.Container;
@@ -17,12 +12,16 @@ import dev.phin.engine.MethodResult;
 import dev.phin.engine.Outcome;
 import dev.phin.hierarchy.ClassIndex;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -94,30 +93,46 @@ final class Check implements Workspace.Visitor {
         }
     }
 
-    private static void excuseWhatRunsOnce(List<Finding> findings, Workspace workspace, Profile profile) throws IOException {
+    private static void excuseWhatRunsOnce(List<Finding> findings, Workspace workspace, Profile profile)
+            throws IOException {
         Map<String, List<Integer>> byPackage = new TreeMap<>();
         for (int i = 0; i < findings.size(); i++) {
             Report.Method method = findings.get(i).method();
-            boolean takesTime = profile.samplesIn(method) * 100L >= Math.max(1L, (long) profile.samples() * NOTICEABLE_PERCENT);
-            if (findings.get(i).status() == Status.OVER && !method.result().name().equals("<clinit>") && !takesTime) {
-                byPackage.computeIfAbsent(Callers.packageOf(method.owner()), _ -> new ArrayList<>()).add(i);
+            boolean takesTime =
+                    profile.samplesIn(method) * 100L >= Math.max(1L, (long) profile.samples() * NOTICEABLE_PERCENT);
+            if (findings.get(i).status() == Status.OVER
+                    && !method.result().name().equals("<clinit>")
+                    && !takesTime) {
+                byPackage
+                        .computeIfAbsent(Callers.packageOf(method.owner()), _ -> new ArrayList<>())
+                        .add(i);
             }
         }
         for (Map.Entry<String, List<Integer>> inPackage : byPackage.entrySet()) {
             Callers callers = new Callers(workspace.containers(), inPackage.getKey());
             for (int i : inPackage.getValue()) {
                 Report.Method method = findings.get(i).method();
-                if (callers.runsOnce(method.owner(), method.result().name(), method.result().descriptor())) {
-                    findings.set(i, new Finding(Status.RUNS_ONCE, method, findings.get(i).fixable()));
+                if (callers.runsOnce(
+                        method.owner(), method.result().name(), method.result().descriptor())) {
+                    findings.set(
+                            i,
+                            new Finding(
+                                    Status.RUNS_ONCE, method, findings.get(i).fixable()));
                 }
             }
         }
     }
 
     /** Without accepted methods the file is new, and gets all. Returns the warnings. */
-    private static List<String> applyBaseline(List<Finding> findings, Path file, @Nullable Set<String> accepted) throws IOException {
-        List<Report.Method> over = findings.stream().filter(finding -> finding.status() == Status.OVER).map(Finding::method).toList();
-        findings.replaceAll(finding -> finding.status() == Status.OVER && (accepted == null || accepted.contains(finding.method().signature()))
+    private static List<String> applyBaseline(List<Finding> findings, Path file, @Nullable Set<String> accepted)
+            throws IOException {
+        List<Report.Method> over = findings.stream()
+                .filter(finding -> finding.status() == Status.OVER)
+                .map(Finding::method)
+                .toList();
+        findings.replaceAll(finding -> finding.status() == Status.OVER
+                        && (accepted == null
+                                || accepted.contains(finding.method().signature()))
                 ? new Finding(Status.ACCEPTED, finding.method(), finding.fixable())
                 : finding);
         if (accepted == null) {
@@ -125,10 +140,13 @@ final class Check implements Workspace.Visitor {
             return List.of(file + " did not exist, and now accepts " + Text.count(over.size(), "method"));
         }
         Set<String> stale = new HashSet<>(accepted);
-        findings.stream().filter(finding -> finding.status() != Status.NEAR).forEach(finding -> stale.remove(finding.method().signature()));
+        findings.stream()
+                .filter(finding -> finding.status() != Status.NEAR)
+                .forEach(finding -> stale.remove(finding.method().signature()));
         return stale.isEmpty()
                 ? List.of()
-                : List.of(file + " lists " + Text.count(stale.size(), "method") + " no longer over the limit; delete it to write it anew");
+                : List.of(file + " lists " + Text.count(stale.size(), "method")
+                        + " no longer over the limit; delete it to write it anew");
     }
 
     @Override

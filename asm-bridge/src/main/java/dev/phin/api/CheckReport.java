@@ -8,7 +8,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CheckReport {
     /** Hidden, so that a release can add to it. */
-    record Values(int limit, int classes, List<Finding> findings, List<Report.Copied> problems, List<String> warnings, Profile profile) {
+    record Values(
+            int limit,
+            int classes,
+            List<Finding> findings,
+            List<Report.Copied> problems,
+            List<String> warnings,
+            Profile profile) {
         Values {
             findings = List.copyOf(findings);
             problems = List.copyOf(problems);

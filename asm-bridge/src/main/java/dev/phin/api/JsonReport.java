@@ -1,11 +1,11 @@
 package dev.phin.api;
 
-import java.util.Collection;
 import dev.phin.engine.ClassResult.Tally;
 import dev.phin.engine.MethodResult;
 import dev.phin.engine.Outcome;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -155,7 +155,9 @@ public final class Options {
                 .selfCheck(values.selfCheck)
                 .stripSignatures(values.stripSignatures)
                 .dryRun(values.dryRun)
-                .observer(values.observer).profile(values.profile).baseline(values.baseline);
+                .observer(values.observer)
+                .profile(values.profile)
+                .baseline(values.baseline);
     }
 
     private static int positive(String what, int value) {
@@ -305,7 +307,10 @@ public final class Options {
                     splitLimit,
                     selfCheck,
                     stripSignatures,
-                    dryRun, observer, profile, baseline));
+                    dryRun,
+                    observer,
+                    profile,
+                    baseline));
         }
     }
 }

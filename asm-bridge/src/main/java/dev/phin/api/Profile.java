@@ -1,19 +1,20 @@
 package dev.phin.api;
 
-import jdk.jfr.consumer.RecordedMethod;
-import jdk.jfr.consumer.RecordedStackTrace;
-import jdk.jfr.consumer.RecordedEvent;
-import jdk.jfr.consumer.RecordingFile;
 import dev.phin.archive.ArchiveException;
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Set;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordedMethod;
+import jdk.jfr.consumer.RecordedStackTrace;
+import jdk.jfr.consumer.RecordingFile;
+
 /**
  * Where a program spent its time, by the execution samples of a flight recording.
  *
@@ -26,7 +27,8 @@ record Profile(int samples, Map<String, Integer> byMethod) {
 
     static Profile read(Path file) throws IOException {
         if (ModuleLayer.boot().findModule("jdk.jfr").isEmpty()) {
-            throw new ArchiveException(file, "cannot read a flight recording, since this Java lacks the module jdk.jfr");
+            throw new ArchiveException(
+                    file, "cannot read a flight recording, since this Java lacks the module jdk.jfr");
         }
         Map<String, Integer> byMethod = new HashMap<>();
         try (InputStream in = Files.newInputStream(file)) {
@@ -43,14 +45,16 @@ record Profile(int samples, Map<String, Integer> byMethod) {
             throw new ArchiveException(
                     file, "has no execution samples; record with -XX:StartFlightRecording=settings=profile");
         }
-        return new Profile(byMethod.values().stream().mapToInt(Integer::intValue).sum(), byMethod);
+        return new Profile(
+                byMethod.values().stream().mapToInt(Integer::intValue).sum(), byMethod);
     }
 
     private static void count(Path file, Map<String, Integer> byMethod) throws IOException {
         try (RecordingFile recording = new RecordingFile(file)) {
             while (recording.hasMoreEvents()) {
                 RecordedEvent event = recording.readEvent();
-                RecordedStackTrace stack = SAMPLES.contains(event.getEventType().getName()) ? event.getStackTrace() : null;
+                RecordedStackTrace stack =
+                        SAMPLES.contains(event.getEventType().getName()) ? event.getStackTrace() : null;
                 if (stack != null && !stack.getFrames().isEmpty()) {
                     RecordedMethod method = stack.getFrames().getFirst().getMethod();
                     String owner = method.getType().getName().replace('.', '/');

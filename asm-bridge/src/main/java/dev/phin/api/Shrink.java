@@ -36,7 +36,7 @@ final class Shrink {
     private static final int MOST_CHAINS = 100;
 
     private final ShrinkOptions options;
-    
+
     private ShrinkReport.@Nullable Values findings;
     private @Nullable ProgramEdits edits;
     private @Nullable Path mapping;
@@ -60,7 +60,7 @@ final class Shrink {
     }
 
     Shrink(ShrinkOptions options) {
-        
+
         this.options = options;
     }
 
@@ -75,7 +75,8 @@ final class Shrink {
                 options.platforms,
                 options.rulesOnly,
                 options.rename,
-                general.preset() == Preset.SIZE, options.gate);
+                general.preset() == Preset.SIZE,
+                options.gate);
         Shrinker shrinker = new Shrinker(request, inputs, new Parallel() {
             @Override
             public <T> List<T> map(List<Entry> entries, Task<T> task) throws IOException {

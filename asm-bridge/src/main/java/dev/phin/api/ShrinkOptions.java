@@ -1,9 +1,9 @@
 package dev.phin.api;
 
-import java.util.function.BiPredicate;
 import dev.phin.shrink.Platforms;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link Optimizer#shrink} needs to know beyond the {@link Options}. It is immutable, and needs nothing by default. */
@@ -42,7 +42,14 @@ public final class ShrinkOptions {
     }
 
     ShrinkOptions withGate(BiPredicate<String, String> newGate) {
-        Builder same = builder().mainClasses(mainClasses).own(own).keep(keep).why(why).rules(rules).loaded(loaded).platforms(platformNames);
+        Builder same = builder()
+                .mainClasses(mainClasses)
+                .own(own)
+                .keep(keep)
+                .why(why)
+                .rules(rules)
+                .loaded(loaded)
+                .platforms(platformNames);
         return new ShrinkOptions(same.rulesOnly(rulesOnly).rename(rename).mapping(mapping), newGate);
     }
 

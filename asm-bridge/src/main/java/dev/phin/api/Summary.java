@@ -164,11 +164,14 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
                         : "Phin splits it into " + pieces(method)
                                 + (result.detail().isEmpty() ? "" : "; " + result.detail());
         String facts = method.pattern() + ": " + count(result.sizeBefore(), "byte")
-                + (result.loops() ? ", loops" : ", no loop") + (report.samples() == 0 ? "" : ", " + share(report.samples(finding), report.samples()));
+                + (result.loops() ? ", loops" : ", no loop")
+                + (report.samples() == 0 ? "" : ", " + share(report.samples(finding), report.samples()));
         return switch (finding.status()) {
             case OVER -> "over      " + facts + "; " + remedy;
             case ACCEPTED -> "accepted  " + facts + "; " + remedy;
-            case RUNS_ONCE -> "note      " + facts + "; it runs once, so " + (result.loops() ? "its size matters only if its loops run long" : "its size does not matter");
+            case RUNS_ONCE ->
+                "note      " + facts + "; it runs once, so "
+                        + (result.loops() ? "its size matters only if its loops run long" : "its size does not matter");
             case NEAR -> "near      " + facts;
         };
     }

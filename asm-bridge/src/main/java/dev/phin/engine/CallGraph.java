@@ -1,20 +1,21 @@
 package dev.phin.engine;
 
-import org.objectweb.asm.tree.AbstractInsnNode;
 import dev.phin.ir.Answer;
+import dev.phin.ir.Hierarchy;
+import dev.phin.ir.Member;
+import dev.phin.ir.Recursion;
 import java.util.ArrayList;
-import org.objectweb.asm.tree.ClassNode;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.phin.ir.Hierarchy;
 import java.util.List;
 import java.util.Map;
-import dev.phin.ir.Member;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.Opcodes;
-import dev.phin.ir.Recursion;
-import java.util.Set;
+
 /** Which methods of one class call which. A virtual call on a supertype or a subtype may reach the class's own method. */
 final class CallGraph {
     private record Site(String caller, Member callee) {}
@@ -33,11 +34,15 @@ final class CallGraph {
                 if (!(insn instanceof MethodInsnNode call) || !declared.contains(call.name + call.desc)) {
                     continue;
                 }
-                boolean isVirtual = call.getOpcode() == Opcodes.INVOKEVIRTUAL || call.getOpcode() == Opcodes.INVOKEINTERFACE;
+                boolean isVirtual =
+                        call.getOpcode() == Opcodes.INVOKEVIRTUAL || call.getOpcode() == Opcodes.INVOKEINTERFACE;
                 if (call.owner.equals(node.name)
-                        || (isVirtual && related.computeIfAbsent(call.owner, owner -> areRelated(owner, node.name, hierarchy)))) {
+                        || (isVirtual
+                                && related.computeIfAbsent(
+                                        call.owner, owner -> areRelated(owner, node.name, hierarchy)))) {
                     sites.computeIfAbsent(call.name + call.desc, _ -> new ArrayList<>())
-                            .add(new Site(method.name + method.desc, new Member(call.owner, call.name, call.desc, call.itf)));
+                            .add(new Site(
+                                    method.name + method.desc, new Member(call.owner, call.name, call.desc, call.itf)));
                 }
             }
         }

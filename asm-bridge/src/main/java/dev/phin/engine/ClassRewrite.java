@@ -1,6 +1,5 @@
 package dev.phin.engine;
 
-import java.util.Comparator;
 import dev.phin.analysis.IrVerifier;
 import dev.phin.bytecode.Constants;
 import dev.phin.bytecode.UnsupportedException;
@@ -17,6 +16,7 @@ import dev.phin.pass.Policy;
 import dev.phin.pass.inline.Inline;
 import dev.phin.verify.ClassVerifier;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -138,7 +138,8 @@ final class ClassRewrite {
 
     private boolean isSkipped(Candidate candidate) {
         return isSparing
-                && !isHuge(candidate) && (candidate.isTrivial ? !mayInline(candidate.method) : candidate.isIntricate());
+                && !isHuge(candidate)
+                && (candidate.isTrivial ? !mayInline(candidate.method) : candidate.isIntricate());
     }
 
     private boolean mayInline(MethodNode method) {

@@ -1,6 +1,5 @@
 package dev.phin.engine;
 
-import org.jspecify.annotations.Nullable;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
@@ -12,6 +11,7 @@ import dev.phin.pipeline.Passes;
 import dev.phin.pipeline.Pipeline;
 import dev.phin.verify.ClassVerifier;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.CodeSizeEvaluator;
 import org.objectweb.asm.tree.AbstractInsnNode;

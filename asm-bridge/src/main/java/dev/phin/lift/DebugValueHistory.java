@@ -1,9 +1,9 @@
 package dev.phin.lift;
 
-import java.util.BitSet;
 import dev.phin.ir.Param;
 import dev.phin.ir.Value;
 import dev.phin.ir.Variable;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Iterator;

@@ -1,8 +1,8 @@
 package dev.phin.lift;
 
-import java.util.BitSet;
 import dev.phin.ir.Value;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The first cells of a {@link FrameState} at one moment. It shares with the one before it the pages that have not changed. */
@@ -39,7 +39,9 @@ final class Snapshot {
         int common = Math.min(size, other.size);
         cells.set(common, Math.max(size, other.size));
         for (int from = 0; from < common; from += PAGE) {
-            for (int i = from; pages[from / PAGE] != other.pages[from / PAGE] && i < Math.min(common, from + PAGE); i++) {
+            for (int i = from;
+                    pages[from / PAGE] != other.pages[from / PAGE] && i < Math.min(common, from + PAGE);
+                    i++) {
                 if (get(i) != other.get(i)) {
                     cells.set(i);
                 }

@@ -1,20 +1,21 @@
 package dev.phin.shrink;
 
-import java.util.Comparator;
-import java.util.ArrayList;
-import dev.phin.shrink.edit.ClassEditor;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassWriter;
 import dev.phin.classfile.Compactor;
-import dev.phin.shrink.merge.Groups;
+import dev.phin.shrink.edit.ClassEditor;
 import dev.phin.shrink.edit.Lines;
-import java.util.List;
+import dev.phin.shrink.merge.Groups;
 import dev.phin.shrink.merge.Merger;
-import org.jspecify.annotations.Nullable;
 import dev.phin.shrink.program.Program;
 import dev.phin.shrink.program.ProgramClass;
 import dev.phin.shrink.rename.Renamer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.tree.ClassNode;
+
 /** What is left to do once the passes have run: thinning lines, renaming, and merging. Any thread may use it. */
 final class Finisher {
     private final Program program;
@@ -62,7 +63,9 @@ final class Finisher {
         ClassNode node = nodes.size() > 1 ? Merger.merge(nodes) : nodes.getFirst();
         if (thinsLines && !group.getFirst().isObserved && !group.getFirst().isWhole) {
             // Methods of one length are often alike, and deflate better side by side.
-            node.methods = node.methods.stream().sorted(Comparator.comparingInt(method -> method.instructions.size())).toList();
+            node.methods = node.methods.stream()
+                    .sorted(Comparator.comparingInt(method -> method.instructions.size()))
+                    .toList();
         }
         ClassWriter writer = ClassEditor.writerFor(node, readers.getFirst());
         node.accept(writer);

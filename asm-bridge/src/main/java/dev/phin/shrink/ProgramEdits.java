@@ -1,27 +1,21 @@
 package dev.phin.shrink;
 
-import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Container;
 import dev.phin.archive.Content;
 import dev.phin.archive.Entry;
-import dev.phin.classfile.Compactor;
 import dev.phin.engine.ClassOptimizer;
 import dev.phin.engine.ClassResult;
 import dev.phin.shrink.edit.ClassEditor;
-import dev.phin.shrink.edit.Lines;
 import dev.phin.shrink.program.Names;
 import dev.phin.shrink.program.Program;
 import dev.phin.shrink.program.ProgramClass;
-import dev.phin.shrink.rename.Renamer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.tree.ClassNode;
 
 /** What shrinking does to the inputs. All of it must be applied, since the rest no longer works without. Any thread may ask. */
 public final class ProgramEdits {
@@ -34,7 +28,12 @@ public final class ProgramEdits {
     /** What the passes made of the classes that are merged. Their host needs it too, whichever is asked for first. */
     private final Map<ProgramClass, ClassResult> merged = new ConcurrentHashMap<>();
 
-    ProgramEdits(Program program, ClassEditor editor, Finisher finisher, Platforms platforms, Map<Container, Map<String, byte[]>> files) {
+    ProgramEdits(
+            Program program,
+            ClassEditor editor,
+            Finisher finisher,
+            Platforms platforms,
+            Map<Container, Map<String, byte[]>> files) {
         this.program = program;
         this.editor = editor;
         this.finisher = finisher;
@@ -102,7 +101,11 @@ public final class ProgramEdits {
         }
         byte[] bytes;
         try {
-            List<byte[]> parts = group.size() == 1 ? List.of(optimized) : group.stream().map(it -> Objects.requireNonNull(merged.get(it)).bytes()).toList();
+            List<byte[]> parts = group.size() == 1
+                    ? List.of(optimized)
+                    : group.stream()
+                            .map(it -> Objects.requireNonNull(merged.get(it)).bytes())
+                            .toList();
             bytes = finisher.finish(group, parts, entry.location());
         } catch (RuntimeException e) {
             throw new ArchiveException(entry.location(), "cannot be shrunk: " + e);
@@ -113,8 +116,6 @@ public final class ProgramEdits {
         }
         return entry.pack(bytes).movedTo(Names.rootOf(entry) + name + ".class");
     }
-
-    
 
     /** Files to write, by their paths. Each takes the place of an entry of that name, or comes after the last. */
     public Map<String, byte[]> filesFor(Container container) {

@@ -1,29 +1,21 @@
 package dev.phin.shrink;
 
-import java.util.function.BiPredicate;
 import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Container;
 import dev.phin.archive.Entry;
 import dev.phin.hierarchy.ClassIndex;
 import dev.phin.hierarchy.ClassSource;
-import dev.phin.shrink.edit.Attributes;
-import dev.phin.shrink.edit.ClassEditor;
 import dev.phin.shrink.edit.Guards;
-import dev.phin.shrink.edit.Visibility;
 import dev.phin.shrink.infer.Inference;
 import dev.phin.shrink.infer.Lookup;
 import dev.phin.shrink.program.ClassSummary;
-import dev.phin.shrink.program.Families;
 import dev.phin.shrink.program.Item;
 import dev.phin.shrink.program.Names;
 import dev.phin.shrink.program.Parallel;
 import dev.phin.shrink.program.Program;
 import dev.phin.shrink.program.ProgramClass;
 import dev.phin.shrink.program.ProgramMember;
-import dev.phin.shrink.program.Readers;
 import dev.phin.shrink.program.Reason;
-import dev.phin.shrink.rename.Naming;
-import dev.phin.shrink.rename.Renamer;
 import dev.phin.shrink.rules.Directives;
 import dev.phin.shrink.rules.KeepRule;
 import dev.phin.shrink.rules.Rules;
@@ -36,10 +28,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.commons.Remapper;
 
 /** Decides what stays of one application. */
 public final class Shrinker {
@@ -153,13 +144,16 @@ public final class Shrinker {
                             + " can load code from outside. Of the dependencies, such code may count only on the types in the application's public signatures; use --keep for more");
         }
         List<Container> writable = containers.stream()
-                .filter(it -> it.entries().isEmpty() || !inputs.copied.test(it.entries().getLast()))
+                .filter(it -> it.entries().isEmpty()
+                        || !inputs.copied.test(it.entries().getLast()))
                 .toList();
         if (request.optimizes(directives)) {
-            parallel.map(tracer.kept().stream().map(type -> type.entries.getFirst()).toList(), entry -> {
-                ClassSummary.findForwarders(Objects.requireNonNull(program.find(String.valueOf(entry.className()))));
-                return entry;
-            });
+            parallel.map(
+                    tracer.kept().stream().map(type -> type.entries.getFirst()).toList(), entry -> {
+                        ClassSummary.findForwarders(
+                                Objects.requireNonNull(program.find(String.valueOf(entry.className()))));
+                        return entry;
+                    });
         }
         return new Planner(program, tracer.kept(), inference.readers(), request, directives)
                 .plan(new Guards(inference.openSites()), writable, roots.fixesPackages);

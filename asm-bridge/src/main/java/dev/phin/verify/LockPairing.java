@@ -1,10 +1,10 @@
 package dev.phin.verify;
 
-import java.util.Arrays;
 import dev.phin.bytecode.Insns;
 import dev.phin.bytecode.UnsupportedException;
 import dev.phin.verify.Types.Signature;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ConstantDynamic;
@@ -50,7 +50,6 @@ final class LockPairing extends Dataflow implements Opcodes {
 
     private final Subject subject;
     private final State state;
-    
 
     private LockPairing(Subject subject, Code code) {
         super(code);

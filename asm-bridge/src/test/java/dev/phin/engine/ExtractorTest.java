@@ -56,7 +56,9 @@ class ExtractorTest {
         for (int seed = 0; seed < Integer.getInteger("extractor.seeds", 40); seed++) {
             // The call of a whole try statement, or of a finally block, is rightly not covered.
             RandomRegions insideTry = new RandomRegions(
-                    new Random(seed), seed % 2 == 0 ? 1 : 8, block -> !block.catches().isEmpty() && block.id() > 1);
+                    new Random(seed),
+                    seed % 2 == 0 ? 1 : 8,
+                    block -> !block.catches().isEmpty() && block.id() > 1);
             ClassResult result = Fixtures.optimize(overflow, true, insideTry);
             assertThat(run(result.bytes())).as("seed %d", seed).isEqualTo("open: 0");
             helpers += result.methods().get(2).helpers().size();

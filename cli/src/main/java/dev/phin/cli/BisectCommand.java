@@ -119,7 +119,10 @@ final class BisectCommand implements Callable<Integer> {
     private void bisect(Bisection bisection, BisectTrial test) throws IOException {
         if (bisection.failsUntouched()) {
             test.printOutput(LINES_SHOWN);
-            throw new IOException(shrinks ? "the command fails even when code is only removed; see --keep and --loaded" : "the command fails even when no method is optimized");
+            throw new IOException(
+                    shrinks
+                            ? "the command fails even when code is only removed; see --keep and --loaded"
+                            : "the command fails even when no method is optimized");
         }
         if (!bisection.failsWithout(List.of())) {
             throw new IOException("the command passes with every method optimized; does it use {}, IN or -o's path?");
@@ -130,8 +133,10 @@ final class BisectCommand implements Callable<Integer> {
             throw new IOException("the command both passed and failed with no method optimized");
         }
         if (culprits.stream().anyMatch(Bisection::isChange)) {
-            culprits.forEach(each -> terminal.out().println((Bisection.isChange(each) ? "Change: " : "Method: ") + Text.printable(each)));
-            String change = culprits.stream().filter(Bisection::isChange).findFirst().orElseThrow();
+            culprits.forEach(each -> terminal.out()
+                    .println((Bisection.isChange(each) ? "Change: " : "Method: ") + Text.printable(each)));
+            String change =
+                    culprits.stream().filter(Bisection::isChange).findFirst().orElseThrow();
             terminal.out().println("Avoid it with: --keep " + shellWord(change.substring(change.indexOf(' ') + 1)));
             return;
         }

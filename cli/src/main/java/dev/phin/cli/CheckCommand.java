@@ -1,9 +1,5 @@
 package dev.phin.cli;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.stream.Stream;
-import picocli.CommandLine.Option;
 import dev.phin.api.CheckReport;
 import dev.phin.api.JsonReport;
 import dev.phin.api.Optimizer;
@@ -12,10 +8,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -66,7 +66,9 @@ final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Optimizer optimizer = engine.optimizer(engine.builder().profile(profile).baseline(baseline));
-        reportOption.checkSpares(Stream.concat(inputs.stream(), Stream.of(profile, baseline).filter(Objects::nonNull)).toList());
+        reportOption.checkSpares(
+                Stream.concat(inputs.stream(), Stream.of(profile, baseline).filter(Objects::nonNull))
+                        .toList());
         CheckReport report;
         try (ProgressView progress = terminal.progress()) {
             report = optimizer.check(inputs, progress);

@@ -72,7 +72,8 @@ final class ShrinkingOptions {
     boolean rulesOnly;
 
     boolean isGiven(Terminal terminal) {
-        return terminal.command.mixins().get("shrinking").options().stream().anyMatch(option -> !option.originalStringValues().isEmpty());
+        return terminal.command.mixins().get("shrinking").options().stream()
+                .anyMatch(option -> !option.originalStringValues().isEmpty());
     }
 
     ShrinkOptions build(Terminal terminal) {

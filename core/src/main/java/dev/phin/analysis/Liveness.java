@@ -29,13 +29,12 @@ public final class Liveness {
     // These go by block id.
     private final @Nullable Word[] words;
     private final int[] counts;
-    
 
     public Liveness(Function function) {
         indexes = new int[function.valueLimit()];
         words = new Word[function.blockLimit()];
         counts = new int[words.length];
-        
+
         @Nullable Value[] byId = new Value[indexes.length];
         for (Block block : function.blocks()) {
             for (Param param : block.params()) {
@@ -71,8 +70,6 @@ public final class Liveness {
     public int countIn(Block block) {
         return counts[block.id()];
     }
-
-    
 
     public boolean isLiveIn(Value value, Block block) {
         int index = value.id() < 0 || value.id() >= indexes.length ? 0 : indexes[value.id()];
@@ -115,11 +112,11 @@ public final class Liveness {
 
         void follow(int first) {
             List<Value> group = values.subList(first, Math.min(values.size(), first + Long.SIZE));
-            
+
             for (int i = 0; i < group.size(); i++) {
                 Value value = group.get(i);
                 defined[value.block().id()] |= 1L << i;
-                
+
                 for (Use use = value.firstUse(); use != null; use = use.next()) {
                     need(use.user().block(), use.isRelease() ? 0 : 1L << i);
                 }
@@ -135,7 +132,7 @@ public final class Liveness {
                 int id = block.id();
                 words[id] = new Word(first, live[id], words[id]);
                 counts[id] += Long.bitCount(live[id]);
-                
+
                 live[id] = 0;
             }
             touched.clear();

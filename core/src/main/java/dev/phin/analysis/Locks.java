@@ -1,7 +1,5 @@
 package dev.phin.analysis;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Function;
@@ -12,7 +10,9 @@ import dev.phin.ir.Use;
 import dev.phin.ir.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

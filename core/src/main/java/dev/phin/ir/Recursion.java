@@ -1,6 +1,7 @@
 package dev.phin.ir;
 
 import java.util.Set;
+
 /**
  * How a method may come to call itself, and so needs a small frame.
  *

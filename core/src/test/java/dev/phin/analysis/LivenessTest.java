@@ -38,7 +38,6 @@ class LivenessTest {
                 assertThat(liveness.liveIn(block)).isEqualTo(live).hasSize(liveness.countIn(block));
                 assertThat(values.stream().filter(value -> liveness.isLiveIn(value, block)))
                         .isEqualTo(live);
-                
             }
         }
     }

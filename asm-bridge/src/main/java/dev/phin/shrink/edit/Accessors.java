@@ -1,24 +1,24 @@
 package dev.phin.shrink.edit;
 
-import org.objectweb.asm.tree.InsnNode;
-import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.ClassNode;
 import dev.phin.shrink.program.Families;
-import org.objectweb.asm.tree.FieldInsnNode;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import org.objectweb.asm.tree.MethodInsnNode;
-import org.objectweb.asm.tree.MethodNode;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.objectweb.asm.Opcodes;
 import dev.phin.shrink.program.Program;
 import dev.phin.shrink.program.ProgramClass;
 import dev.phin.shrink.program.ProgramMember;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Replaces each call of a getter, a setter or a compiler's accessor by the one instruction that it has, and removes the
@@ -35,15 +35,26 @@ public final class Accessors implements ClassEditor.Edit, Opcodes {
     /** What the inlined instructions use, which has to stay. */
     private final Set<ProgramMember> targets = new HashSet<>();
 
-    public Accessors(Program program, List<ProgramClass> kept, Families families, Visibility visibility, Hazards hazards, Predicate<ProgramClass> allowed) {
+    public Accessors(
+            Program program,
+            List<ProgramClass> kept,
+            Families families,
+            Visibility visibility,
+            Hazards hazards,
+            Predicate<ProgramClass> allowed) {
         this.program = program;
         this.families = families;
         this.visibility = visibility;
         this.hazards = hazards;
         for (ProgramClass type : kept) {
             for (ProgramMember method : type.members.values()) {
-                ProgramMember target = method.forwardsTo == null || !isReplaceable(method) ? null : targetOf(method, method.forwardsTo);
-                if (target != null && isInitializedAnyway(method, target) && allowed.test(type) && isInReach(method, target)) {
+                ProgramMember target = method.forwardsTo == null || !isReplaceable(method)
+                        ? null
+                        : targetOf(method, method.forwardsTo);
+                if (target != null
+                        && isInitializedAnyway(method, target)
+                        && allowed.test(type)
+                        && isInReach(method, target)) {
                     method.isInlined = true;
                     names.add(method.name);
                     inlined.add(method);
@@ -67,21 +78,29 @@ public final class Accessors implements ClassEditor.Edit, Opcodes {
                 && !hazards.isWatched(method)
                 && method.users.stream().noneMatch(user -> user.owner.isPinned)
                 // The verifier will have to see that each receiver is of this class.
-                && owner.descendants().stream().allMatch(it -> hazards.alwaysLoads(it, Math.max(V1_8, owner.version())));
+                && owner.descendants().stream()
+                        .allMatch(it -> hazards.alwaysLoads(it, Math.max(V1_8, owner.version())));
     }
 
     private @Nullable ProgramMember targetOf(ProgramMember method, AbstractInsnNode insn) {
-        boolean isStatic = insn.getOpcode() == GETSTATIC || insn.getOpcode() == PUTSTATIC || insn.getOpcode() == INVOKESTATIC;
+        boolean isStatic =
+                insn.getOpcode() == GETSTATIC || insn.getOpcode() == PUTSTATIC || insn.getOpcode() == INVOKESTATIC;
         ProgramMember target = switch (insn) {
-            case FieldInsnNode field when field.owner.equals(method.owner.name) -> method.owner.members.get(ProgramMember.key(field.name, field.desc));
-            case MethodInsnNode call when call.owner.equals(method.owner.name) && method.is(ACC_SYNTHETIC) && call.name.equals("<init>") == method.isConstructor() ->
+            case FieldInsnNode field
+            when field.owner.equals(method.owner.name) ->
+                method.owner.members.get(ProgramMember.key(field.name, field.desc));
+            case MethodInsnNode call
+            when call.owner.equals(method.owner.name)
+                    && method.is(ACC_SYNTHETIC)
+                    && call.name.equals("<init>") == method.isConstructor() ->
                 method.owner.members.get(ProgramMember.key(call.name, call.desc));
             default -> null;
         };
         boolean fits = target != null
                 && target.isKept()
                 && !target.equals(method)
-                && (!method.isConstructor() || Type.getArgumentCount(target.descriptor) < Type.getArgumentCount(method.descriptor))
+                && (!method.isConstructor()
+                        || Type.getArgumentCount(target.descriptor) < Type.getArgumentCount(method.descriptor))
                 && target.is(ACC_STATIC) == isStatic
                 && (method.is(ACC_STATIC) || !isStatic) // or no one would check the receiver
                 && (insn.getOpcode() != INVOKESPECIAL || target.is(ACC_PRIVATE))
@@ -103,7 +122,9 @@ public final class Accessors implements ClassEditor.Edit, Opcodes {
     public void apply(ClassNode node, ProgramClass type) {
         for (MethodNode method : node.methods) {
             for (AbstractInsnNode insn : method.instructions.toArray()) {
-                ProgramClass owner = insn instanceof MethodInsnNode call && names.contains(call.name) ? program.find(call.owner) : null;
+                ProgramClass owner = insn instanceof MethodInsnNode call && names.contains(call.name)
+                        ? program.find(call.owner)
+                        : null;
                 AbstractInsnNode body = owner == null ? null : bodyOf(owner, (MethodInsnNode) insn);
                 if (body != null) {
                     if (body instanceof MethodInsnNode inner && inner.name.equals("<init>")) {
@@ -119,8 +140,11 @@ public final class Accessors implements ClassEditor.Edit, Opcodes {
         for (ProgramClass ancestor : call.name.equals("<init>") ? List.of(owner) : owner.ancestors()) {
             ProgramMember callee = ancestor.members.get(ProgramMember.key(call.name, call.desc));
             if (callee != null && inlined.contains(callee)) {
-                AbstractInsnNode body = Objects.requireNonNull(callee.forwardsTo).clone(Map.of());
-                if (body instanceof MethodInsnNode inner && inner.getOpcode() == INVOKESPECIAL && !callee.isConstructor()) {
+                AbstractInsnNode body =
+                        Objects.requireNonNull(callee.forwardsTo).clone(Map.of());
+                if (body instanceof MethodInsnNode inner
+                        && inner.getOpcode() == INVOKESPECIAL
+                        && !callee.isConstructor()) {
                     inner.setOpcode(INVOKEVIRTUAL); // nothing overrides it
                 }
                 return body;

@@ -1,19 +1,19 @@
 package dev.phin.shrink.edit;
 
-import org.objectweb.asm.tree.ClassNode;
 import dev.phin.shrink.program.Families;
-import java.util.HashMap;
-import org.objectweb.asm.tree.LabelNode;
-import org.objectweb.asm.tree.LineNumberNode;
-import java.util.List;
-import java.util.Map;
-import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.Opcodes;
 import dev.phin.shrink.program.ProgramClass;
 import dev.phin.shrink.program.ProgramMember;
-import java.util.stream.Stream;
-import org.objectweb.asm.Type;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** Moves a method that only its bridge calls into that bridge. A stack trace then shows the one frame that the source has. */
 public final class Bridges implements ClassEditor.Edit, Opcodes {
@@ -30,9 +30,13 @@ public final class Bridges implements ClassEditor.Edit, Opcodes {
                 if (body != null
                         && bridge.isKept()
                         && body.isKept()
-                        && body.isReached && !body.is(ACC_BRIDGE)
+                        && body.isReached
+                        && !body.is(ACC_BRIDGE)
                         && body.users.equals(List.of(bridge))
-                        && !(body.isObserved || body.keepsName || body.hasHiddenUsers || body.is(ACC_SYNCHRONIZED | ACC_NATIVE | ACC_STRICT))
+                        && !(body.isObserved
+                                || body.keepsName
+                                || body.hasHiddenUsers
+                                || body.is(ACC_SYNCHRONIZED | ACC_NATIVE | ACC_STRICT))
                         && families.of(body).members.size() == 1
                         && !families.of(body).isOfLibrary
                         && !hazards.isWatched(body)

@@ -1,20 +1,21 @@
 package dev.phin.shrink.edit;
 
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
 import dev.phin.shrink.program.Names;
-import org.objectweb.asm.Opcodes;
-import java.util.regex.Pattern;
 import dev.phin.shrink.program.Program;
 import dev.phin.shrink.program.ProgramClass;
 import dev.phin.shrink.program.ProgramMember;
 import dev.phin.shrink.program.Reference;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.objectweb.asm.Opcodes;
+
 /** What keeps code where it is: that it looks at the stack, or that it may not link where the program runs. */
 public final class Hazards {
     /** HotSpot inlines no larger method, however hot. */
@@ -26,10 +27,12 @@ public final class Hazards {
     private static final int LARGEST_TO_GROW = 6000;
 
     private static final int LEVELS_OF_CALLERS = 2;
-    private static final Set<String> STACK_READERS = Set.of("getStackTrace", "getCallerClass", "getClassContext", "dumpStack");
+    private static final Set<String> STACK_READERS =
+            Set.of("getStackTrace", "getCallerClass", "getClassContext", "dumpStack");
 
     /** Even a trimmed runtime has these. */
-    private static final Pattern BASE = Pattern.compile("java/(lang(/(invoke|ref|reflect))?|util(/(concurrent.*|function|regex|stream))?|io|math|net|nio.*|text|time.*)/[^/]+");
+    private static final Pattern BASE = Pattern.compile(
+            "java/(lang(/(invoke|ref|reflect))?|util(/(concurrent.*|function|regex|stream))?|io|math|net|nio.*|text|time.*)/[^/]+");
 
     private final Program program;
     private final Set<ProgramMember> watched = new HashSet<>();
@@ -54,13 +57,15 @@ public final class Hazards {
         return !call.descriptor().isEmpty()
                 && (STACK_READERS.contains(call.name())
                         || call.owner().equals("java/lang/StackWalker")
-                        || (call.owner().equals("java/lang/invoke/MethodHandles") && call.name().equals("lookup")));
+                        || (call.owner().equals("java/lang/invoke/MethodHandles")
+                                && call.name().equals("lookup")));
     }
 
     /** May a method get longer by so much, and stay on its side of each of HotSpot's limits? */
     public static boolean mayGrow(ProgramMember method, int bytes) {
         return method.codeSize + bytes <= LARGEST_TO_GROW
-                && IntStream.of(INLINE_LIMIT, HOT_INLINE_LIMIT).noneMatch(limit -> method.codeSize <= limit && method.codeSize + bytes > limit);
+                && IntStream.of(INLINE_LIMIT, HOT_INLINE_LIMIT)
+                        .noneMatch(limit -> method.codeSize <= limit && method.codeSize + bytes > limit);
     }
 
     /** May code look at the method's frame? */
@@ -79,7 +84,8 @@ public final class Hazards {
         }
         return type.ancestors().stream()
                 .filter(ancestor -> !ancestor.isLibrary)
-                .flatMap(ancestor -> Stream.of(List.of(ancestor), ancestor.superclasses, ancestor.interfaces).flatMap(List::stream))
+                .flatMap(ancestor -> Stream.of(List.of(ancestor), ancestor.superclasses, ancestor.interfaces)
+                        .flatMap(List::stream))
                 .mapToInt(it -> it.isLibrary ? floorOf(it) : it.version())
                 .max()
                 .orElseThrow();
@@ -93,10 +99,12 @@ public final class Hazards {
             for (Reference reference : member.isReached ? member.references : List.<Reference>of()) {
                 if (reference.kind().isUse()) {
                     names.add(reference.owner());
-                    names.addAll(Names.classesIn(reference.descriptor(), !reference.descriptor().startsWith("(")));
+                    names.addAll(Names.classesIn(
+                            reference.descriptor(), !reference.descriptor().startsWith("(")));
                 }
             }
         }
-        return names.stream().allMatch(name -> alwaysLoads(program.resolve(name), Math.max(Opcodes.V1_8, type.version())));
+        return names.stream()
+                .allMatch(name -> alwaysLoads(program.resolve(name), Math.max(Opcodes.V1_8, type.version())));
     }
 }

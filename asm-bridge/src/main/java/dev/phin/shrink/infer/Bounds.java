@@ -92,8 +92,7 @@ final class Bounds {
             flow(call.value, call.call);
             return;
         }
-        for (ProgramMember caller :
-                method.callers().stream().limit(MOST_USERS).toList()) {
+        for (ProgramMember caller : method.callers().stream().limit(MOST_USERS).toList()) {
             for (Inst use :
                     Objects.requireNonNullElse(bodies.uses(caller, method.name, method.descriptor), List.<Inst>of())) {
                 if (values.mayCall(use, method)) {

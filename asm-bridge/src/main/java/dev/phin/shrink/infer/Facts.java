@@ -102,6 +102,10 @@ final class Facts implements Tracer.Listener {
         return abilities.containsKey(ability);
     }
 
+    int abilityCount() {
+        return abilities.size();
+    }
+
     /** Where the program first showed that it does this. */
     @Nullable
     Item whereItCan(Ability ability) {
@@ -118,18 +122,22 @@ final class Facts implements Tracer.Listener {
             type.exposure = exposure;
             exposures.put(type, reason);
             tracer.keep(type, reason);
-            changes++;
+            tracer.mark(type);
         }
     }
 
     void observe(ProgramClass type) {
-        changes += type.isObserved || type.isLibrary ? 0 : 1;
-        type.isObserved = true;
+        if (!type.isObserved && !type.isLibrary) {
+            type.isObserved = true;
+            tracer.mark(type);
+        }
     }
 
     void observe(ProgramMember member) {
-        changes += member.isObserved ? 0 : 1;
-        member.isObserved = true;
+        if (!member.isObserved) {
+            member.isObserved = true;
+            tracer.mark(member.owner);
+        }
     }
 
     void observe(String name) {

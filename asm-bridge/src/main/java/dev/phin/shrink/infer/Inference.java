@@ -11,20 +11,32 @@ import dev.phin.shrink.program.Reason;
 import dev.phin.shrink.trace.Tracer;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /** Applies every way in that no instruction shows, until none finds more. */
 public final class Inference {
+    private static final Pattern LOCALE = Pattern.compile("(?<=.)_[a-z]{2}(_\\w+)?$");
+
     private final Facts facts;
     private final Shapes shapes;
     private final Lookups lookups;
     private boolean hasFramework;
+
+    /** The state that each class was in when the rules were last applied to it. */
+    private final Map<ProgramClass, Integer> applied = new HashMap<>();
+
+    /** For each exposed class, those whose names begin with its own, each with the endings that a string may spell. */
+    private final Map<ProgramClass, Map<ProgramClass, List<String>>> companions = new HashMap<>();
+
     private final Conventions conventions;
     private final Resources resources;
     private final Observations observations;
@@ -87,21 +99,33 @@ public final class Inference {
 
     /** Runs to a fixed point. The caller's rules are applied in each round, since they may depend on what stays. */
     public void run(Runnable rules) throws IOException {
-        for (long outer = -1; outer != progress(); ) {
-            outer = progress();
+        for (long known = -1; known != progress(); ) {
+            known = progress();
             rules.run();
-            // Following names is the slow part, so everything else settles first.
-            for (long inner = -1; inner != progress(); ) {
-                inner = progress();
-                applyToProgram();
-                List<ProgramClass> kept = facts.tracer.kept();
-                for (int i = 0; i < kept.size(); i++) {
-                    applyTo(kept.get(i));
-                }
-            }
+            applyToProgram();
+            // A new fact may bear on any class. Most consequences are local, though, and those settle first.
+            applied.clear();
+            settle();
+            applyToProgram();
+            settle();
             lookups.apply();
+            settle();
         }
         observations.fixNames();
+    }
+
+    private void settle() {
+        List<ProgramClass> kept = facts.tracer.kept();
+        for (long known = -1; known != progress(); ) {
+            known = progress();
+            for (int i = 0; i < kept.size(); i++) {
+                ProgramClass type = kept.get(i);
+                int state = 2 * type.marks + (facts.escapes(type) ? 1 : 0);
+                if (!Objects.equals(applied.put(type, state), state)) {
+                    applyTo(type);
+                }
+            }
+        }
     }
 
     private long progress() {
@@ -116,10 +140,36 @@ public final class Inference {
             conventions.apply(type);
             resources.apply(type);
         }
+        if (type.exposure != ProgramClass.Exposure.NONE && facts.can(Ability.LOADS_CLASSES)) {
+            loadCompanions(type);
+        }
         if (type.isOwn && facts.can(Ability.LOADS_PLUGINS)) {
             keepInterfaceOf(type);
         }
         facts.tracer.drain();
+    }
+
+    /** Generated code is found by the name of the class that it was made for, and an ending that stands in a string. */
+    private void loadCompanions(ProgramClass type) {
+        companions.computeIfAbsent(type, this::companionsOf).forEach((other, endings) -> {
+            if (other.exposure != ProgramClass.Exposure.NAMED
+                    && endings.stream().anyMatch(facts::hasString)) {
+                facts.load(other, Reason.inferred("its name may be made from that of", type));
+            }
+        });
+    }
+
+    private Map<ProgramClass, List<String>> companionsOf(ProgramClass type) {
+        Map<ProgramClass, List<String>> found = new LinkedHashMap<>();
+        for (ProgramClass other : facts.finder.startingWith(NameFinder.dotted(type.name))) {
+            if (other.name.length() > type.name.length() + 2 && other.name.startsWith(type.name)) {
+                // A separator may come from elsewhere, and a locale may follow.
+                String ending = other.name.substring(type.name.length());
+                String bare = ending.startsWith("_") ? ending.substring(1) : ending;
+                found.put(other, List.of(ending, bare, LOCALE.matcher(bare).replaceFirst("")));
+            }
+        }
+        return found;
     }
 
     /** A plug-in may use whatever the application shows it. */

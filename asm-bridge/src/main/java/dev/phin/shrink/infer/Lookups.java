@@ -30,9 +30,18 @@ final class Lookups {
     final Map<Glob, Reason> fieldNames = new LinkedHashMap<>();
 
     /** Those of these names that have unknown parts. */
-    final Set<Glob> methodPatterns = new LinkedHashSet<>();
+    private final Set<Glob> methodPatterns = new HashSet<>();
 
-    final Set<Glob> fieldPatterns = new LinkedHashSet<>();
+    private final Set<Glob> fieldPatterns = new HashSet<>();
+
+    /** The names of the program's members that match any of them. */
+    private final Set<String> matchedMethods = new HashSet<>();
+
+    private final Set<String> matchedFields = new HashSet<>();
+
+    /** The lookups that have been made in a known class. */
+    private final Set<List<Object>> made = new HashSet<>();
+
     final Map<String, Reason> services = new LinkedHashMap<>();
     final Map<ProgramClass, Reason> deserialized = new LinkedHashMap<>();
 
@@ -55,6 +64,11 @@ final class Lookups {
 
     int progress() {
         return methodNames.size() + fieldNames.size() + services.size() + deserialized.size();
+    }
+
+    boolean matchesPattern(ProgramMember member) {
+        return (member.isMethod() ? matchedMethods : matchedFields).contains(member.name)
+                && member.name.charAt(0) != '<';
     }
 
     void apply() {
@@ -90,16 +104,20 @@ final class Lookups {
         List<ProgramClass> known = types.stream()
                 .filter(type -> !type.isVague())
                 .flatMap(name -> matches.computeIfAbsent(name, this::match).stream()
-                        .filter(type -> couldBeDerived(type, name) && couldBeCompleted(type, name)))
+                        .filter(type -> isNews(type, name, lookup)
+                                && couldBeDerived(type, name)
+                                && couldBeCompleted(type, name)))
                 .toList();
         switch (lookup.kind()) {
             case CLASS -> {
                 // The end of a name alone matches far more than a cast will let pass.
-                boolean isEndOnly = types.stream().anyMatch(name -> !name.isVague() && name.prefix().isEmpty());
-                Set<String> expected = isEndOnly ? boundsOf(call) : Set.of();
+                boolean isEndOnly = types.stream()
+                        .anyMatch(name -> !name.isVague() && name.prefix().isEmpty());
+                Set<String> expected = isEndOnly && !known.isEmpty() ? boundsOf(call) : Set.of();
                 known.stream()
                         .filter(type -> expected.isEmpty()
-                                || types.stream().anyMatch(name -> !name.prefix().isEmpty() && name.matches(type.toString()))
+                                || types.stream()
+                                        .anyMatch(name -> !name.prefix().isEmpty() && name.matches(type.toString()))
                                 || expected.stream().anyMatch(type::isSubtypeOf))
                         .forEach(type -> facts.load(type, reason));
                 if (isVague) {
@@ -124,14 +142,19 @@ final class Lookups {
             }
             case CONSTRUCTOR, METHOD, FIELD -> {
                 Set<Glob> names = operand(call, lookup.name());
-                known.stream()
-                        .filter(type -> type.exposure == ProgramClass.Exposure.NAMED || (type.isKept() && type.isObserved) || types.contains(Glob.ofClass(type.name)))
-                        .forEach(type -> keepMembers(type, lookup, names, reason));
+                known.forEach(type -> keepMembers(type, lookup, names, reason));
                 if (isVague) {
                     findInAny(site, names, reason);
                 }
             }
         }
+    }
+
+    /** A class is loaded once. And a pattern leads to members only in a class that reflection has in hand. */
+    private static boolean isNews(ProgramClass type, Glob name, Lookup lookup) {
+        return lookup.kind() == Lookup.Kind.CLASS
+                ? type.exposure != ProgramClass.Exposure.NAMED
+                : name.isExact() || (type.isKept() && type.isObserved);
     }
 
     /** What ProGuard and R8 find without a rule. */
@@ -225,6 +248,9 @@ final class Lookups {
     }
 
     private void keepMembers(ProgramClass type, Lookup lookup, Set<Glob> names, Reason reason) {
+        if (!made.add(List.of(type, lookup, names))) {
+            return;
+        }
         facts.tracer.keep(type, reason);
         for (ProgramClass holder : lookup.kind() == Lookup.Kind.CONSTRUCTOR ? List.of(type) : type.ancestors()) {
             for (ProgramMember member : holder.isLibrary ? List.<ProgramMember>of() : holder.members.values()) {
@@ -256,8 +282,11 @@ final class Lookups {
                 facts.grant(Ability.CONSTRUCTS, site.caller());
             } else if (!name.isVague()) {
                 (lookup.kind() == Lookup.Kind.METHOD ? methodNames : fieldNames).putIfAbsent(name, reason);
-                if (!name.isExact()) {
-                    (lookup.kind() == Lookup.Kind.METHOD ? methodPatterns : fieldPatterns).add(name);
+                boolean isMethod = lookup.kind() == Lookup.Kind.METHOD;
+                if (!name.isExact() && (isMethod ? methodPatterns : fieldPatterns).add(name)) {
+                    facts.finder.words().stream()
+                            .filter(name::matches)
+                            .forEach((isMethod ? matchedMethods : matchedFields)::add);
                 }
             } else if (lookup.kind() == Lookup.Kind.FIELD) {
                 facts.grant(Ability.LISTS_FIELDS, site.caller());

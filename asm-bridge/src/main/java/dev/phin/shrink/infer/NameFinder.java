@@ -49,6 +49,10 @@ final class NameFinder {
         }
     }
 
+    Set<String> words() {
+        return words;
+    }
+
     static String dotted(String name) {
         return name.replace('/', '.').replace('$', '.');
     }

@@ -6,8 +6,11 @@ import dev.phin.shrink.program.ProgramMember;
 import dev.phin.shrink.program.Reference;
 import dev.phin.shrink.trace.Tracer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AnnotationNode;
@@ -19,6 +22,9 @@ import org.objectweb.asm.tree.AnnotationNode;
 final class Observations implements Opcodes {
     private final Facts facts;
     private final Set<ProgramMember> spread = new HashSet<>();
+    private final Map<ProgramClass, Integer> states = new HashMap<>();
+    private final Set<ProgramClass> pinned = new HashSet<>();
+    private final Set<ProgramClass> described = new HashSet<>();
     private final Set<ProgramMember> used = new HashSet<>();
 
     Observations(Facts facts) {
@@ -37,10 +43,12 @@ final class Observations implements Opcodes {
                 }
             }
         }
-        if (type.isPinned) {
+        if (type.isPinned && pinned.add(type)) {
             fixWhatItNames(type);
         }
-        if (type.isObserved) {
+        // What follows from a class depends only on these.
+        int state = 4 * facts.abilityCount() + (type.isWhole ? 2 : 0) + (facts.readsKotlinMetadata() ? 1 : 0);
+        if (type.isObserved && !Objects.equals(states.put(type, state), state)) {
             spreadFrom(type);
         }
     }
@@ -94,7 +102,8 @@ final class Observations implements Opcodes {
         }
         facts.tracer.keepNesting(type);
         // A generic signature may use the type variables of the method around its class.
-        if (facts.can(Ability.READS_ENCLOSING) || (facts.can(Ability.READS_GENERICS) && type.versions.getFirst().signature != null)) {
+        if (facts.can(Ability.READS_ENCLOSING)
+                || (facts.can(Ability.READS_GENERICS) && type.versions.getFirst().signature != null)) {
             facts.program.enclosingMethodsOf(type).forEach(facts::observe);
         }
         if (type.isWhole && facts.can(Ability.SERIALIZES) && type.isSubtypeOf("java/io/Serializable")) {
@@ -104,7 +113,7 @@ final class Observations implements Opcodes {
         if (facts.can(Ability.WALKS_TYPES) && !facts.rulesOnly) {
             type.ancestors().forEach(facts::observe);
         }
-        if (facts.readsKotlinMetadata() && !facts.rulesOnly) {
+        if (facts.readsKotlinMetadata() && !facts.rulesOnly && described.add(type)) {
             for (AnnotationNode metadata : type.annotations()) {
                 if (metadata.desc.equals("Lkotlin/Metadata;")) {
                     fixWhatKotlinNames(type, metadata);

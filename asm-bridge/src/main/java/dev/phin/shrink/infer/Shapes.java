@@ -6,8 +6,10 @@ import dev.phin.shrink.program.ProgramClass;
 import dev.phin.shrink.program.ProgramMember;
 import dev.phin.shrink.program.Reason;
 import dev.phin.shrink.trace.Tracer;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -32,6 +34,7 @@ final class Shapes implements Opcodes {
     private final Tracer tracer;
     private final Set<ProgramMember> handed = new HashSet<>();
     private final Set<Item> described = new HashSet<>();
+    private final Map<ProgramClass, Integer> states = new HashMap<>();
     private final Set<Item> annotated = new HashSet<>();
 
     Shapes(Facts facts) {
@@ -88,7 +91,8 @@ final class Shapes implements Opcodes {
                 describe(member);
             }
         }
-        if (type.isObserved) {
+        int state = ProgramClass.Exposure.values().length * facts.abilityCount() + type.exposure.ordinal();
+        if (type.isObserved && !Objects.equals(states.put(type, state), state)) {
             describe(type);
         }
     }
@@ -103,7 +107,10 @@ final class Shapes implements Opcodes {
 
     private void applyShape(ProgramClass type, ProgramMember member, Lookups lookups, Reason reason) {
         boolean isExposed = type.exposure != ProgramClass.Exposure.NONE;
-        if (member.name.equals("<clinit>") || (member.isReflected && !isExposed && member.annotations.isEmpty())) {
+        if (member.name.equals("<clinit>")
+                || (member.isReflected
+                        && member.annotations.isEmpty()
+                        && (!isExposed || member.isConstructor() || member.is(ACC_STATIC)))) {
             return;
         }
         boolean isGenerated = facts.can(Ability.DEFINES_CLASSES)
@@ -115,7 +122,11 @@ final class Shapes implements Opcodes {
                         : member.isMethod() ? Ability.LISTS_METHODS : Ability.LISTS_FIELDS);
         boolean isMarked = isListed && hasWantedAnnotation(member);
         boolean isData = isListed && isData(type, member);
-        if (isGenerated || isMarked || isData || (isListed && isFindable(type, member)) || isMatched(member, lookups)) {
+        if (isGenerated
+                || isMarked
+                || isData
+                || (isListed && isFindable(type, member))
+                || lookups.matchesPattern(member)) {
             tracer.reflect(member, reason);
             if (isMarked || (isData && isExposed)) {
                 handTypesOf(member);
@@ -162,15 +173,6 @@ final class Shapes implements Opcodes {
     private boolean isDescribedToKotlin(ProgramClass type) {
         return facts.readsKotlinMetadata()
                 && type.annotations().stream().anyMatch(it -> it.desc.equals("Lkotlin/Metadata;"));
-    }
-
-    private static boolean isMatched(ProgramMember member, Lookups lookups) {
-        for (Glob name : member.isMethod() ? lookups.methodPatterns : lookups.fieldPatterns) {
-            if (name.matches(member.name) && member.name.charAt(0) != '<') {
-                return true;
-            }
-        }
-        return false;
     }
 
     private boolean hasWantedAnnotation(ProgramMember member) {

@@ -1,6 +1,5 @@
 package dev.phin.shrink.infer;
 
-import dev.phin.shrink.program.Item;
 import dev.phin.analysis.Traces;
 import dev.phin.ir.Block;
 import dev.phin.ir.CallSite;
@@ -14,6 +13,7 @@ import dev.phin.ir.Op;
 import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
+import dev.phin.shrink.program.Item;
 import dev.phin.shrink.program.ProgramClass;
 import dev.phin.shrink.program.ProgramMember;
 import dev.phin.shrink.program.Reference;
@@ -109,8 +109,6 @@ final class ValueTracker {
         }
         return found;
     }
-
-    
 
     boolean mayCall(Inst call, ProgramMember method) {
         return (call.op() == Op.INVOKE_STATIC) == method.is(Opcodes.ACC_STATIC)
@@ -218,11 +216,8 @@ final class ValueTracker {
             return of(call.operand(lookup.type()), scope);
         }
         return switch (NameFinder.simpleName(method.owner()) + '.' + method.name()) {
-            case "Class.getName",
-                    "Class.getTypeName",
-                    "String.intern",
-                    "String.toString",
-                    "Objects.requireNonNull" -> of(call.operand(0), scope);
+            case "Class.getName", "Class.getTypeName", "String.intern", "String.toString", "Objects.requireNonNull" ->
+                of(call.operand(0), scope);
             case "Class.asSubclass" -> within(of(call.operand(0), scope), of(call.operand(1), scope));
             case "String.valueOf" -> call.operand(0).type().equals(Type.STRING) ? of(call.operand(0), scope) : ANYTHING;
             case "String.trim", "String.strip" -> map(of(call.operand(0), scope), String::strip);
@@ -255,7 +250,9 @@ final class ValueTracker {
 
     /** Of the classes that an unknown name may give, those that a known bound lets pass. */
     private Set<Glob> within(Set<Glob> classes, Set<Glob> bounds) {
-        ProgramClass bound = bounds.size() == 1 ? facts.program.find(bounds.iterator().next().text().replace('.', '/')) : null;
+        ProgramClass bound = bounds.size() == 1
+                ? facts.program.find(bounds.iterator().next().text().replace('.', '/'))
+                : null;
         if (bound == null || classes.stream().allMatch(Glob::isExact) || facts.can(Ability.DEFINES_CLASSES)) {
             return classes;
         }

@@ -1,33 +1,32 @@
 package dev.phin.shrink.merge;
 
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import java.util.Comparator;
 import dev.phin.archive.Entry;
-import dev.phin.shrink.program.Families;
-import java.util.HashMap;
-import java.util.HashSet;
 import dev.phin.shrink.edit.Hazards;
-import java.util.stream.IntStream;
+import dev.phin.shrink.program.Families;
 import dev.phin.shrink.program.Item;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import dev.phin.shrink.program.Names;
-import java.util.Objects;
-import org.objectweb.asm.Opcodes;
 import dev.phin.shrink.program.Program;
 import dev.phin.shrink.program.ProgramClass;
 import dev.phin.shrink.program.ProgramMember;
 import dev.phin.shrink.program.Reference;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import org.objectweb.asm.Type;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** Chooses the classes to merge: holders of static members, and small classes with like supertypes and overrides. */
 public final class Groups implements Opcodes {
-    
+
     private static final int DISPATCH = 20;
     private static final int CASE = 4;
 
@@ -59,12 +58,18 @@ public final class Groups implements Opcodes {
         boolean add(ProgramClass type) {
             Map<String, Integer> shared = sharedMethods(type);
             Set<String> own = slotsOf(type).keySet();
-            int allFields = fields.size() + (int) own.stream().filter(it -> !fields.contains(it)).count();
-            int size = type.members.values().stream().filter(Item::isKept).mapToInt(Groups::sizeOf).sum();
+            int allFields = fields.size()
+                    + (int) own.stream().filter(it -> !fields.contains(it)).count();
+            int size = type.members.values().stream()
+                    .filter(Item::isKept)
+                    .mapToInt(Groups::sizeOf)
+                    .sum();
             boolean fits = classes.size() < MOST_CLASSES
                     && code + size <= MOST_CODE
                     && allFields <= Math.min(fewestFields, own.size()) + MOST_SPARE_FIELDS
-                    && shared.entrySet().stream().allMatch(it -> DISPATCH + sizes.getOrDefault(it.getKey(), 0) + it.getValue() <= Hazards.HOT_INLINE_LIMIT);
+                    && shared.entrySet().stream()
+                            .allMatch(it -> DISPATCH + sizes.getOrDefault(it.getKey(), 0) + it.getValue()
+                                    <= Hazards.HOT_INLINE_LIMIT);
             if (fits) {
                 classes.add(type);
                 shared.forEach((key, bytes) -> sizes.merge(key, bytes, Integer::sum));
@@ -85,7 +90,12 @@ public final class Groups implements Opcodes {
     }
 
     /** Of the classes that are movable, it merges those that nothing else holds back. */
-    public static Groups choose(Program program, List<ProgramClass> kept, Families families, Hazards hazards, Predicate<ProgramClass> movable) {
+    public static Groups choose(
+            Program program,
+            List<ProgramClass> kept,
+            Families families,
+            Hazards hazards,
+            Predicate<ProgramClass> movable) {
         Groups groups = new Groups(families);
         groups.fill(program, kept, hazards, movable);
         return groups;
@@ -94,7 +104,8 @@ public final class Groups implements Opcodes {
     private void fill(Program program, List<ProgramClass> kept, Hazards hazards, Predicate<ProgramClass> movable) {
         findDistinct(program, kept);
         Map<List<Object>, List<Draft>> drafts = new LinkedHashMap<>();
-        for (ProgramClass type : kept.stream().sorted(Comparator.comparing(it -> it.name)).toList()) {
+        for (ProgramClass type :
+                kept.stream().sorted(Comparator.comparing(it -> it.name)).toList()) {
             if (!distinct.contains(type) && isMergeable(type, hazards) && movable.test(type)) {
                 List<Draft> open = drafts.computeIfAbsent(shapeOf(type), _ -> new ArrayList<>());
                 if (open.reversed().stream().limit(MOST_CLASSES).noneMatch(draft -> draft.add(type))) {
@@ -103,16 +114,23 @@ public final class Groups implements Opcodes {
                 }
             }
         }
-        drafts.values().stream().flatMap(List::stream).filter(draft -> draft.classes.size() > 1).forEach(draft -> draft.classes.forEach(type -> groups.put(type, draft.classes)));
+        drafts.values().stream()
+                .flatMap(List::stream)
+                .filter(draft -> draft.classes.size() > 1)
+                .forEach(draft -> draft.classes.forEach(type -> groups.put(type, draft.classes)));
     }
 
-    
     private void findDistinct(Program program, List<ProgramClass> kept) {
         Set<ProgramClass> compared = new HashSet<>();
         for (ProgramClass type : kept) {
-            long constructors = type.members.values().stream().filter(it -> it.isKept() && it.isConstructor()).count();
+            long constructors = type.members.values().stream()
+                    .filter(it -> it.isKept() && it.isConstructor())
+                    .count();
             for (ProgramMember member : type.members.values()) {
-                if (member.isKept() && (member.isConstructor() ? constructors > 1 : !families.of(member).isRenamed())) {
+                if (member.isKept()
+                        && (member.isConstructor()
+                                ? constructors > 1
+                                : !families.of(member).isRenamed())) {
                     member.types(false).forEach(name -> distinct.add(program.resolve(name)));
                 }
                 for (Reference reference : member.isReached ? member.references : List.<Reference>of()) {
@@ -137,9 +155,13 @@ public final class Groups implements Opcodes {
                 || type.ancestors().stream().anyMatch(it -> it.isOpen || it.name.equals("java/lang/Throwable"))) {
             return false;
         }
-        List<ProgramMember> members = type.members.values().stream().filter(Item::isKept).toList();
-        List<ProgramMember> constructors = members.stream().filter(ProgramMember::isConstructor).toList();
-        return (type.isInstantiated ? constructors.size() == 1 && takesId(constructors.getFirst()) : constructors.isEmpty())
+        List<ProgramMember> members =
+                type.members.values().stream().filter(Item::isKept).toList();
+        List<ProgramMember> constructors =
+                members.stream().filter(ProgramMember::isConstructor).toList();
+        return (type.isInstantiated
+                        ? constructors.size() == 1 && takesId(constructors.getFirst())
+                        : constructors.isEmpty())
                 && members.stream().allMatch(member -> canMove(member) && !hazards.isWatched(member))
                 && hazards.alwaysLinks(type);
     }
@@ -156,11 +178,14 @@ public final class Groups implements Opcodes {
         }
         boolean locksItsClass = member.isMethod() && member.is(ACC_STATIC) && member.is(ACC_SYNCHRONIZED);
         return member.isConstructor()
-                || (isInherited(member) ? member.isOverridable() && member.owner.isInstantiated : families.of(member).isRenamed() && !locksItsClass);
+                || (isInherited(member)
+                        ? member.isOverridable() && member.owner.isInstantiated
+                        : families.of(member).isRenamed() && !locksItsClass);
     }
 
     private static int sizeOf(ProgramMember member) {
-        return member.codeSize + (member.bridgesTo != null && member.bridgesTo.isInlined ? member.bridgesTo.codeSize : 0);
+        return member.codeSize
+                + (member.bridgesTo != null && member.bridgesTo.isInlined ? member.bridgesTo.codeSize : 0);
     }
 
     private boolean isInherited(ProgramMember member) {
@@ -180,17 +205,27 @@ public final class Groups implements Opcodes {
 
     private List<Object> shapeOf(ProgramClass type) {
         Entry entry = type.entries.getFirst();
-        List<ProgramClass> interfaces = type.interfaces.stream().filter(it -> !isSilent(it)).toList();
+        List<ProgramClass> interfaces =
+                type.interfaces.stream().filter(it -> !isSilent(it)).toList();
         Set<String> overrides = new HashSet<>();
         for (ProgramMember method : type.members.values()) {
             boolean isExpected = Stream.concat(type.superclasses.stream(), interfaces.stream())
                     .flatMap(it -> it.ancestors().stream())
                     .anyMatch(it -> it.members.containsKey(method.key));
-            if (method.isKept() && method.isOverridable() && isInherited(method) && (isExpected || method.is(ACC_SYNCHRONIZED))) {
+            if (method.isKept()
+                    && method.isOverridable()
+                    && isInherited(method)
+                    && (isExpected || method.is(ACC_SYNCHRONIZED))) {
                 overrides.add(method.key + (method.access & ACC_SYNCHRONIZED));
             }
         }
-        return List.of(entry.container(), Names.rootOf(entry), type.versions.getFirst().version, type.superclasses, interfaces, overrides);
+        return List.of(
+                entry.container(),
+                Names.rootOf(entry),
+                type.versions.getFirst().version,
+                type.superclasses,
+                interfaces,
+                overrides);
     }
 
     /** Would nothing notice if one more class implemented it? */
@@ -229,7 +264,8 @@ public final class Groups implements Opcodes {
         }
         return slotsOf(member.owner).entrySet().stream()
                 .filter(slot -> slot.getValue().equals(member))
-                .flatMap(slot -> of(member.owner).stream().map(type -> slotsOf(type).get(slot.getKey())))
+                .flatMap(slot ->
+                        of(member.owner).stream().map(type -> slotsOf(type).get(slot.getKey())))
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(member);

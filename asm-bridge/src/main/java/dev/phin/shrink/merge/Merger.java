@@ -1,30 +1,30 @@
 package dev.phin.shrink.merge;
 
-import org.objectweb.asm.tree.AbstractInsnNode;
+import dev.phin.shrink.program.Program;
+import dev.phin.shrink.program.ProgramClass;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.FieldNode;
-import org.objectweb.asm.tree.InsnNode;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
-import java.util.Objects;
-import org.objectweb.asm.Opcodes;
-import dev.phin.shrink.program.Program;
-import dev.phin.shrink.program.ProgramClass;
-import java.util.SortedMap;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.VarInsnNode;
-import org.objectweb.asm.tree.FrameNode;
-import org.objectweb.asm.Label;
-import org.objectweb.asm.tree.IntInsnNode;
 
 /**
  * Makes one class of a group. An object gets the id of its old class from its constructor, and a method that several
@@ -40,9 +40,13 @@ public final class Merger implements Opcodes {
         for (MethodNode method : node.methods) {
             int stack = method.maxStack;
             for (AbstractInsnNode insn : method.instructions) {
-                if (insn instanceof MethodInsnNode call && call.name.equals("<init>") && program.find(call.owner) instanceof ProgramClass made && groups.of(made).size() > 1) {
+                if (insn instanceof MethodInsnNode call
+                        && call.name.equals("<init>")
+                        && program.find(call.owner) instanceof ProgramClass made
+                        && groups.of(made).size() > 1) {
                     int id = groups.of(made).indexOf(made);
-                    method.instructions.insertBefore(call, id <= 5 ? new InsnNode(ICONST_0 + id) : new IntInsnNode(BIPUSH, id));
+                    method.instructions.insertBefore(
+                            call, id <= 5 ? new InsnNode(ICONST_0 + id) : new IntInsnNode(BIPUSH, id));
                     call.desc = withId(call.desc);
                     method.maxStack = stack + 1;
                 }
@@ -68,19 +72,28 @@ public final class Merger implements Opcodes {
                 fields.putIfAbsent(field.name + ':' + field.desc, field);
             }
             for (MethodNode method : nodes.get(id).methods) {
-                methods.computeIfAbsent(method.name + method.desc, _ -> new TreeMap<>()).put(id, method);
+                methods.computeIfAbsent(method.name + method.desc, _ -> new TreeMap<>())
+                        .put(id, method);
             }
         }
         ClassNode host = nodes.getFirst();
-        boolean storesId = methods.entrySet().stream().anyMatch(it -> it.getValue().size() > 1 && !it.getKey().startsWith("<init>"));
+        boolean storesId = methods.entrySet().stream()
+                .anyMatch(it -> it.getValue().size() > 1 && !it.getKey().startsWith("<init>"));
         host.access = ACC_PUBLIC | ACC_SUPER;
-        host.interfaces = nodes.stream().flatMap(it -> it.interfaces.stream()).distinct().toList();
-        host.sourceFile = nodes.stream().map(it -> it.sourceFile).filter(Objects::nonNull).findFirst().orElse(null);
+        host.interfaces =
+                nodes.stream().flatMap(it -> it.interfaces.stream()).distinct().toList();
+        host.sourceFile = nodes.stream()
+                .map(it -> it.sourceFile)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
         host.fields = new ArrayList<>(fields.values());
         if (storesId) {
             host.fields.add(new FieldNode(ACC_PUBLIC | ACC_FINAL, ID, "I", null, null));
         }
-        host.methods = methods.values().stream().map(bodies -> join(host, bodies, storesId)).toList();
+        host.methods = methods.values().stream()
+                .map(bodies -> join(host, bodies, storesId))
+                .toList();
         return host;
     }
 
@@ -92,7 +105,8 @@ public final class Merger implements Opcodes {
         }
         // The id comes after the parameters, so a body may use its slot for a local.
         int idSlot = Type.getArgumentsAndReturnSizes(first.desc) >> 2;
-        MethodNode joined = new MethodNode(opened(first.access), first.name, isConstructor ? withId(first.desc) : first.desc, null, null);
+        MethodNode joined = new MethodNode(
+                opened(first.access), first.name, isConstructor ? withId(first.desc) : first.desc, null, null);
         joined.maxStack = 2;
         joined.maxLocals = idSlot + (isConstructor ? 1 : 0);
         if (isConstructor && storesId) {
@@ -100,14 +114,17 @@ public final class Merger implements Opcodes {
             joined.visitVarInsn(ILOAD, idSlot);
             joined.visitFieldInsn(PUTFIELD, host.name, ID, "I");
         }
-        boolean isOne = bodies.values().stream().allMatch(body -> body.equals(first) || (isConstructor && storesAlike(body, first)));
-        Label[] labels = Stream.generate(Label::new).limit(isOne ? 1 : bodies.size()).toArray(Label[]::new);
+        boolean isOne = bodies.values().stream()
+                .allMatch(body -> body.equals(first) || (isConstructor && storesAlike(body, first)));
+        Label[] labels =
+                Stream.generate(Label::new).limit(isOne ? 1 : bodies.size()).toArray(Label[]::new);
         if (!isOne) {
             joined.visitVarInsn(isConstructor ? ILOAD : ALOAD, isConstructor ? idSlot : 0);
             if (!isConstructor) {
                 joined.visitFieldInsn(GETFIELD, host.name, ID, "I");
             }
-            dispatch(joined, bodies.keySet().stream().mapToInt(Integer::intValue).toArray(), labels);
+            dispatch(
+                    joined, bodies.keySet().stream().mapToInt(Integer::intValue).toArray(), labels);
         }
         Iterator<MethodNode> rest = bodies.values().iterator();
         for (Label label : labels) {
@@ -147,13 +164,14 @@ public final class Merger implements Opcodes {
     private static Object[] entryLocals(String owner, MethodNode body) {
         List<Object> locals = new ArrayList<>(List.of(body.name.equals("<init>") ? UNINITIALIZED_THIS : owner));
         for (Type parameter : Type.getArgumentTypes(body.desc)) {
-            locals.add(switch (parameter.getSort()) {
-                case Type.OBJECT, Type.ARRAY -> parameter.getInternalName();
-                case Type.LONG -> LONG;
-                case Type.FLOAT -> FLOAT;
-                case Type.DOUBLE -> DOUBLE;
-                default -> INTEGER;
-            });
+            locals.add(
+                    switch (parameter.getSort()) {
+                        case Type.OBJECT, Type.ARRAY -> parameter.getInternalName();
+                        case Type.LONG -> LONG;
+                        case Type.FLOAT -> FLOAT;
+                        case Type.DOUBLE -> DOUBLE;
+                        default -> INTEGER;
+                    });
         }
         return locals.toArray();
     }
@@ -169,8 +187,10 @@ public final class Merger implements Opcodes {
                 .filter(insn -> insn.getOpcode() >= 0)
                 .map(insn -> switch (insn) {
                     case VarInsnNode load -> load.getOpcode() + " " + load.var;
-                    case FieldInsnNode store when store.getOpcode() == PUTFIELD -> store.owner + '.' + store.name + store.desc;
-                    case MethodInsnNode call when call.owner.equals("java/lang/Object") && call.name.equals("<init>") -> call.name;
+                    case FieldInsnNode store
+                    when store.getOpcode() == PUTFIELD -> store.owner + '.' + store.name + store.desc;
+                    case MethodInsnNode call
+                    when call.owner.equals("java/lang/Object") && call.name.equals("<init>") -> call.name;
                     default -> insn.getOpcode() == RETURN ? "return" : "";
                 })
                 .toList();

@@ -1,9 +1,5 @@
 package dev.phin.shrink.program;
 
-import org.objectweb.asm.tree.MethodInsnNode;
-import org.objectweb.asm.tree.MethodNode;
-import java.util.stream.Collectors;
-import java.util.Set;
 import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Entry;
 import dev.phin.classfile.ClassFile;
@@ -14,6 +10,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.AnnotationVisitor;
 import org.objectweb.asm.ClassReader;
@@ -23,6 +21,8 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.TypePath;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** Reads one class file into a {@link ProgramClass}. Any thread may do so. */
 public final class ClassSummary {
@@ -70,7 +70,7 @@ public final class ClassSummary {
     /** Notes the methods that only pass their parameters on. Any thread may do so, for a class of its own. */
     public static void findForwarders(ProgramClass type) throws ArchiveException {
         Set<String> small = type.members.values().stream()
-                .filter(it -> it.isReached && it.codeSize <= LONGEST_FORWARDER )
+                .filter(it -> it.isReached && it.codeSize <= LONGEST_FORWARDER)
                 .map(it -> it.key)
                 .collect(Collectors.toSet());
         if (small.isEmpty() || type.isWhole || type.versions.size() > 1) {
@@ -78,8 +78,11 @@ public final class ClassSummary {
         }
         ClassNode node = new ClassNode(Opcodes.ASM9) {
             @Override
-            public @Nullable MethodVisitor visitMethod(int flags, String member, String descriptor, @Nullable String generic, String @Nullable [] thrown) {
-                return small.contains(ProgramMember.key(member, descriptor)) ? super.visitMethod(flags, member, descriptor, generic, thrown) : null;
+            public @Nullable MethodVisitor visitMethod(
+                    int flags, String member, String descriptor, @Nullable String generic, String @Nullable [] thrown) {
+                return small.contains(ProgramMember.key(member, descriptor))
+                        ? super.visitMethod(flags, member, descriptor, generic, thrown)
+                        : null;
             }
         };
         new ClassReader(type.entries.getFirst().read()).accept(node, ClassReader.SKIP_DEBUG);

@@ -1,17 +1,18 @@
 package dev.phin.shrink.program;
 
-import org.objectweb.asm.tree.TypeInsnNode;
-import org.objectweb.asm.tree.AbstractInsnNode;
 import java.util.ArrayList;
-import org.objectweb.asm.tree.FieldInsnNode;
 import java.util.List;
-import org.objectweb.asm.tree.MethodInsnNode;
-import org.objectweb.asm.tree.MethodNode;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
-import java.util.stream.Stream;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
+
 /** Tells whether a method only passes its parameters, in order, to one instruction and returns what that gives. */
 final class Forwarding {
     private Forwarding() {}
@@ -24,7 +25,9 @@ final class Forwarding {
     /** That instruction, if its operands and its result have exactly the method's types. */
     static @Nullable AbstractInsnNode of(MethodNode method, String owner) {
         List<Type> parameters = new ArrayList<>(List.of(Type.getArgumentTypes(method.desc)));
-        if (hasMarker(method.name, method.access) && !parameters.isEmpty() && parameters.getLast().getSort() == Type.OBJECT) {
+        if (hasMarker(method.name, method.access)
+                && !parameters.isEmpty()
+                && parameters.getLast().getSort() == Type.OBJECT) {
             parameters.removeLast();
         }
         if ((method.access & Opcodes.ACC_STATIC) == 0) {
@@ -34,15 +37,20 @@ final class Forwarding {
         if (code.size() != parameters.size() + 2 || !method.tryCatchBlocks.isEmpty()) {
             return null;
         }
-        for (int i = 0, slot = 0; i < parameters.size(); slot += parameters.get(i++).getSize()) {
-            if (!(code.get(i) instanceof VarInsnNode load) || load.var != slot || load.getOpcode() != parameters.get(i).getOpcode(Opcodes.ILOAD)) {
+        for (int i = 0, slot = 0;
+                i < parameters.size();
+                slot += parameters.get(i++).getSize()) {
+            if (!(code.get(i) instanceof VarInsnNode load)
+                    || load.var != slot
+                    || load.getOpcode() != parameters.get(i).getOpcode(Opcodes.ILOAD)) {
                 return null;
             }
         }
         AbstractInsnNode insn = code.get(parameters.size());
         Type result = Type.getReturnType(method.desc);
         boolean fits = code.getLast().getOpcode() == result.getOpcode(Opcodes.IRETURN)
-                && Type.getMethodDescriptor(result, parameters.toArray(new Type[0])).equals(shapeOf(insn));
+                && Type.getMethodDescriptor(result, parameters.toArray(new Type[0]))
+                        .equals(shapeOf(insn));
         return fits ? insn : null;
     }
 
@@ -68,27 +76,37 @@ final class Forwarding {
             }
         }
         List<String> found = code.subList(0, code.size() - 2).stream()
-                .map(insn -> insn.getOpcode() + " " + (insn instanceof VarInsnNode load ? load.var : insn instanceof TypeInsnNode cast ? cast.desc : ""))
+                .map(insn -> insn.getOpcode() + " "
+                        + (insn instanceof VarInsnNode load
+                                ? load.var
+                                : insn instanceof TypeInsnNode cast ? cast.desc : ""))
                 .toList();
         Type result = Type.getReturnType(call.desc);
-        boolean returnsIt = result.getSort() >= Type.ARRAY ? code.getLast().getOpcode() == Opcodes.ARETURN : result.equals(Type.getReturnType(method.desc)) && code.getLast().getOpcode() == result.getOpcode(Opcodes.IRETURN);
+        boolean returnsIt = result.getSort() >= Type.ARRAY
+                ? code.getLast().getOpcode() == Opcodes.ARETURN
+                : result.equals(Type.getReturnType(method.desc))
+                        && code.getLast().getOpcode() == result.getOpcode(Opcodes.IRETURN);
         return found.equals(expected) && returnsIt && method.tryCatchBlocks.isEmpty() ? call : null;
     }
 
     private static List<AbstractInsnNode> codeOf(MethodNode method) {
-        return Stream.of(method.instructions.toArray()).filter(it -> it.getOpcode() >= 0).toList();
+        return Stream.of(method.instructions.toArray())
+                .filter(it -> it.getOpcode() >= 0)
+                .toList();
     }
 
     /** What an instruction takes and gives, as a method's descriptor. */
     private static String shapeOf(AbstractInsnNode insn) {
         return switch (insn) {
-            case FieldInsnNode field -> switch (insn.getOpcode()) {
-                case Opcodes.GETSTATIC -> "()" + field.desc;
-                case Opcodes.PUTSTATIC -> '(' + field.desc + ")V";
-                case Opcodes.GETFIELD -> "(L" + field.owner + ";)" + field.desc;
-                default -> "(L" + field.owner + ';' + field.desc + ")V";
-            };
-            case MethodInsnNode call -> insn.getOpcode() == Opcodes.INVOKESTATIC ? call.desc : "(L" + call.owner + ';' + call.desc.substring(1);
+            case FieldInsnNode field ->
+                switch (insn.getOpcode()) {
+                    case Opcodes.GETSTATIC -> "()" + field.desc;
+                    case Opcodes.PUTSTATIC -> '(' + field.desc + ")V";
+                    case Opcodes.GETFIELD -> "(L" + field.owner + ";)" + field.desc;
+                    default -> "(L" + field.owner + ';' + field.desc + ")V";
+                };
+            case MethodInsnNode call ->
+                insn.getOpcode() == Opcodes.INVOKESTATIC ? call.desc : "(L" + call.owner + ';' + call.desc.substring(1);
             default -> "";
         };
     }

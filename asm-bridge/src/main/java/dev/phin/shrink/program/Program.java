@@ -69,7 +69,9 @@ public final class Program {
         List<ProgramMember> found = new ArrayList<>(0);
         for (ClassNode version : type.versions) {
             ProgramClass outer = version.outerMethod == null ? null : classes.get(version.outerClass);
-            ProgramMember method = outer == null ? null : outer.members.get(ProgramMember.key(version.outerMethod, version.outerMethodDesc));
+            ProgramMember method = outer == null
+                    ? null
+                    : outer.members.get(ProgramMember.key(version.outerMethod, version.outerMethodDesc));
             if (method != null) {
                 found.add(method);
             }

@@ -56,6 +56,9 @@ public final class ProgramClass extends Item {
     public boolean isInstantiated;
     public Exposure exposure = Exposure.NONE;
 
+    /** Grows whenever it or one of its members gets a new mark. */
+    public int marks;
+
     private @Nullable List<ProgramClass> ancestors;
 
     ProgramClass(String name, boolean isLibrary) {
@@ -79,7 +82,10 @@ public final class ProgramClass extends Item {
 
     /** May any code run when it is initialized? */
     public boolean hasInitializers() {
-        return ancestors().stream().anyMatch(it -> it.isLibrary ? !it.isInterface() && !it.name.equals("java/lang/Object") : it.members.containsKey("<clinit>:()V"));
+        return ancestors().stream()
+                .anyMatch(it -> it.isLibrary
+                        ? !it.isInterface() && !it.name.equals("java/lang/Object")
+                        : it.members.containsKey("<clinit>:()V"));
     }
 
     public boolean isInterface() {

@@ -1,12 +1,12 @@
 package dev.phin.shrink.program;
 
-import org.objectweb.asm.tree.AbstractInsnNode;
-import java.util.LinkedHashSet;
-import java.util.Set;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.AnnotationNode;
 
 /** A field or a method, with all that any version of its class says about it. */

@@ -49,7 +49,12 @@ public final class Naming {
     /** For each class, the short names that it declares or inherits: new ones with their types, and old ones bare. */
     private final Map<ProgramClass, Set<String>> taken = new HashMap<>();
 
-    public Naming(Program program, List<ProgramClass> kept, Families families, Groups groups, Predicate<ProgramClass> canMove) {
+    public Naming(
+            Program program,
+            List<ProgramClass> kept,
+            Families families,
+            Groups groups,
+            Predicate<ProgramClass> canMove) {
         this.groups = groups;
         this.program = program;
         nameClasses(kept, canMove);
@@ -58,7 +63,8 @@ public final class Naming {
             for (ProgramClass ancestor : type.ancestors()) {
                 for (ProgramMember member : ancestor.members.values()) {
                     if (member.name.length() <= SHORT
-                            && (ancestor.isLibrary || (member.isKept() && !families.of(member).isRenamed()))) {
+                            && (ancestor.isLibrary
+                                    || (member.isKept() && !families.of(member).isRenamed()))) {
                         names.add(member.name);
                     }
                 }
@@ -115,8 +121,6 @@ public final class Naming {
         return name.toString();
     }
 
-    
-
     private void name(Families.Family family) {
         ProgramMember first = family.members.getFirst();
         String name = first.name;
@@ -128,7 +132,9 @@ public final class Naming {
                     .filter(Objects::nonNull)
                     .toList();
             // A proxy cannot have two methods that differ only in their results.
-            String descriptor = first.isMethod() ? remapper.mapMethodDesc(first.descriptor) : ':' + remapper.mapDesc(first.descriptor);
+            String descriptor = first.isMethod()
+                    ? remapper.mapMethodDesc(first.descriptor)
+                    : ':' + remapper.mapDesc(first.descriptor);
             String types = first.isMethod() ? descriptor.substring(0, descriptor.indexOf(')')) : descriptor;
             int number = 0;
             do {
@@ -193,8 +199,10 @@ public final class Naming {
             }
 
             @Override
-            public String mapInvokeDynamicMethodName(String name, String descriptor, Handle bootstrap, Object... arguments) {
-                return bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory") && arguments[0] instanceof Type method
+            public String mapInvokeDynamicMethodName(
+                    String name, String descriptor, Handle bootstrap, Object... arguments) {
+                return bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory")
+                                && arguments[0] instanceof Type method
                         ? mapMember(Type.getReturnType(descriptor).getInternalName(), name, method.getDescriptor())
                         : name;
             }

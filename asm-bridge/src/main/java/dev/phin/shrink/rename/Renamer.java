@@ -1,24 +1,24 @@
 package dev.phin.shrink.rename;
 
-import org.objectweb.asm.tree.AbstractInsnNode;
+import dev.phin.shrink.program.ProgramClass;
+import dev.phin.shrink.program.ProgramMember;
 import java.util.ArrayList;
-import org.objectweb.asm.tree.ClassNode;
-import java.util.stream.Collectors;
-import org.objectweb.asm.tree.FieldNode;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.objectweb.asm.tree.MethodNode;
-import org.jspecify.annotations.Nullable;
-import dev.phin.shrink.program.ProgramClass;
-import dev.phin.shrink.program.ProgramMember;
-import org.objectweb.asm.commons.Remapper;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.Remapper;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.LineNumberNode;
-import java.util.concurrent.ConcurrentSkipListMap;
+import org.objectweb.asm.tree.MethodNode;
 
 /** Gives optimized classes their new names and lines, and notes them in ProGuard's format. Any thread may use it. */
 public final class Renamer {
@@ -48,8 +48,8 @@ public final class Renamer {
             ProgramClass type = types.get(i);
             ClassNode node = nodes.get(i);
             // The rows of a merged class stand under its host, and its own heading only tells its file.
-            String heading = type + " -> " + (i == 0 ? naming.map(type.name) : "$merged$." + type).replace('/', '.') + ":\n"
-                    + (node.sourceFile == null ? "" : Mapping.fileNote(node.sourceFile));
+            String heading = type + " -> " + (i == 0 ? naming.map(type.name) : "$merged$." + type).replace('/', '.')
+                    + ":\n" + (node.sourceFile == null ? "" : Mapping.fileNote(node.sourceFile));
             if (i == 0) {
                 section.rows.append(heading);
             } else {
@@ -57,7 +57,8 @@ public final class Renamer {
             }
             renamed.add(section.rename(node, type, i == 0 ? "" : type + "."));
         }
-        sections.computeIfAbsent(types.getFirst().name, _ -> new ConcurrentSkipListMap<>()).put(location, section.rows.toString());
+        sections.computeIfAbsent(types.getFirst().name, _ -> new ConcurrentSkipListMap<>())
+                .put(location, section.rows.toString());
         return renamed;
     }
 
@@ -65,7 +66,10 @@ public final class Renamer {
     public String mapping() {
         StringBuilder text = new StringBuilder(Mapping.HEADER);
         for (Map<String, String> versions : sections.values()) {
-            versions.values().stream().flatMap(String::lines).distinct().forEach(row -> text.append(row).append('\n'));
+            versions.values().stream()
+                    .flatMap(String::lines)
+                    .distinct()
+                    .forEach(row -> text.append(row).append('\n'));
         }
         return text.toString();
     }
@@ -95,8 +99,13 @@ public final class Renamer {
             }
             for (MethodNode method : node.methods) {
                 String name = remapper.mapMethodName(node.name, method.name, method.desc);
-                String signature = Type.getReturnType(method.desc).getClassName() + ' ' + qualifier + method.name
-                        + Stream.of(Type.getArgumentTypes(method.desc)).map(Type::getClassName).collect(Collectors.joining(",", "(", ")"));
+                String signature = Type.getReturnType(method.desc).getClassName()
+                        + ' '
+                        + qualifier
+                        + method.name
+                        + Stream.of(Type.getArgumentTypes(method.desc))
+                                .map(Type::getClassName)
+                                .collect(Collectors.joining(",", "(", ")"));
                 boolean renumbers = type.versions.size() == 1 && (!type.keepsName || !name.equals(method.name));
                 note(number(method, renumbers ? name : null), signature, name);
             }
@@ -110,7 +119,9 @@ public final class Renamer {
             Map<Integer, Integer> lines = new LinkedHashMap<>();
             for (AbstractInsnNode insn : method.instructions) {
                 if (insn instanceof LineNumberNode entry) {
-                    entry.line = lines.computeIfAbsent(entry.line, old -> name == null ? old : Math.min(LAST_LINE, lastLines.merge(name, 1, Integer::sum)));
+                    entry.line = lines.computeIfAbsent(
+                            entry.line,
+                            old -> name == null ? old : Math.min(LAST_LINE, lastLines.merge(name, 1, Integer::sum)));
                 }
             }
             return lines;
@@ -123,10 +134,15 @@ public final class Renamer {
             List<Integer> olds = List.copyOf(lines.keySet());
             List<Integer> news = List.copyOf(lines.values());
             for (int first = 0, last = 0; first < olds.size(); first = ++last) {
-                while (last + 1 < olds.size() && olds.get(last + 1) == olds.get(last) + 1 && news.get(last + 1) == news.get(last) + 1) {
+                while (last + 1 < olds.size()
+                        && olds.get(last + 1) == olds.get(last) + 1
+                        && news.get(last + 1) == news.get(last) + 1) {
                     last++;
                 }
-                row(news.get(first) + ":" + news.get(last) + ':' + signature + ':' + olds.get(first) + ':' + olds.get(last), name);
+                row(
+                        news.get(first) + ":" + news.get(last) + ':' + signature + ':' + olds.get(first) + ':'
+                                + olds.get(last),
+                        name);
             }
         }
 

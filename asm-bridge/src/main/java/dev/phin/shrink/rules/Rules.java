@@ -30,14 +30,21 @@ public record Rules(List<KeepRule> keeps, Directives directives, List<String> un
     /** A jar may ship one rule file for today's R8, and longer ones of that name for tools that infer less. */
     public static List<Entry> withoutOlderVariants(List<Entry> resources) {
         Pattern current = Pattern.compile(".*META-INF/com\\.android\\.tools/r8(?:-from-[\\d.]+)?/(.+)");
-        Pattern older = Pattern.compile(".*META-INF/(?:proguard|com\\.android\\.tools/(?:proguard[^/]*|r8[^/]*-upto-[^/]*))/(.+)");
-        List<Entry> metadata = resources.stream().filter(entry -> entry.name().contains("META-INF/")).toList();
+        Pattern older = Pattern.compile(
+                ".*META-INF/(?:proguard|com\\.android\\.tools/(?:proguard[^/]*|r8[^/]*-upto-[^/]*))/(.+)");
+        List<Entry> metadata = resources.stream()
+                .filter(entry -> entry.name().contains("META-INF/"))
+                .toList();
         Set<String> superseded = new HashSet<>();
         for (Entry entry : metadata) {
-            current.matcher(entry.name()).results().forEach(it -> superseded.add(entry.container().location() + it.group(1)));
+            current.matcher(entry.name())
+                    .results()
+                    .forEach(it -> superseded.add(entry.container().location() + it.group(1)));
         }
         return metadata.stream()
-                .filter(entry -> older.matcher(entry.name()).results().noneMatch(it -> superseded.contains(entry.container().location() + it.group(1))))
+                .filter(entry -> older.matcher(entry.name())
+                        .results()
+                        .noneMatch(it -> superseded.contains(entry.container().location() + it.group(1))))
                 .toList();
     }
 

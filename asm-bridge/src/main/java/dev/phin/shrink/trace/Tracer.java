@@ -69,6 +69,12 @@ public final class Tracer implements Opcodes {
         return marks;
     }
 
+    /** Notes that something new is known of a class or of a member of it. */
+    public void mark(ProgramClass type) {
+        type.marks++;
+        marks++;
+    }
+
     /** The instantiated classes of the program that are subtypes of one of its types. */
     public List<ProgramClass> instancesOf(ProgramClass type) {
         return instances.getOrDefault(type, List.of());
@@ -96,7 +102,7 @@ public final class Tracer implements Opcodes {
     public void keep(ProgramClass type, Reason reason) {
         if (!type.isLibrary && !type.isKept()) {
             type.reason = reason;
-            marks++;
+            mark(type);
             kept.add(type);
             declared.add(type);
         }
@@ -106,7 +112,7 @@ public final class Tracer implements Opcodes {
     public void declare(ProgramMember member, Reason reason) {
         if (!member.owner.isLibrary && !member.isKept()) {
             member.reason = reason;
-            marks++;
+            mark(member.owner);
             declared.add(member);
             keep(member.owner, Reason.usedBy(member));
         }
@@ -117,7 +123,7 @@ public final class Tracer implements Opcodes {
         if (!method.owner.isLibrary && !method.isReached) {
             declare(method, reason);
             method.isReached = true;
-            marks++;
+            mark(method.owner);
             reached.add(method);
         }
     }
@@ -146,7 +152,7 @@ public final class Tracer implements Opcodes {
             }
         }
         type.isInitialized = true;
-        marks++;
+        mark(type);
     }
 
     /** There may be an instance of exactly this class, or of an unseen one that adds nothing to it. */
@@ -155,7 +161,7 @@ public final class Tracer implements Opcodes {
             return;
         }
         type.isInstantiated = true;
-        marks++;
+        mark(type);
         initialize(type, reason);
         Reason calledBack = new Reason("called by a library on", type, false);
         for (ProgramClass ancestor : type.ancestors()) {
@@ -198,7 +204,7 @@ public final class Tracer implements Opcodes {
         }
         member.isReflected = true;
         member.hasHiddenUsers = true;
-        marks++;
+        mark(member.owner);
         declare(member, reason);
         if (member.isConstructor()) {
             if (member.owner.isConcrete()) {
@@ -218,6 +224,7 @@ public final class Tracer implements Opcodes {
             return;
         }
         type.isWhole = true;
+        mark(type);
         useAll(type, reason);
     }
 

@@ -1,13 +1,12 @@
 package dev.phin.codegen.regalloc;
 
-import dev.phin.ir.Lifetimes;
 import dev.phin.codegen.mir.MachineBlock;
 import dev.phin.codegen.mir.MachineEdge;
 import dev.phin.codegen.mir.MachineFunction;
 import dev.phin.codegen.mir.MachineInst;
 import dev.phin.codegen.mir.VirtualRegister;
 import dev.phin.ir.Constant;
-import dev.phin.ir.Op;
+import dev.phin.ir.Lifetimes;
 import dev.phin.ir.Type;
 import java.util.BitSet;
 import java.util.Collections;
@@ -197,8 +196,6 @@ public final class DeadSlotClearing {
         exposedIn[block.index] = exposed;
         return changed && block.isLoopHeader();
     }
-
-    
 
     /** Solves a block forward, and inserts the stores if asked to. Returns whether an earlier block is affected. */
     private boolean sweep(MachineBlock block, boolean inserting) {

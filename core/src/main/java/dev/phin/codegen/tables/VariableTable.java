@@ -1,8 +1,5 @@
 package dev.phin.codegen.tables;
 
-import java.util.HashMap;
-import dev.phin.inspect.History;
-import java.util.Map;
 import dev.phin.analysis.Loops;
 import dev.phin.codegen.mir.MachineBlock;
 import dev.phin.codegen.mir.MachineEdge;
@@ -16,7 +13,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

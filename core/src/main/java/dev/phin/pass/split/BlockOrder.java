@@ -1,7 +1,5 @@
 package dev.phin.pass.split;
 
-import java.util.HashSet;
-import java.util.Set;
 import dev.phin.analysis.Dominators;
 import dev.phin.analysis.Loops;
 import dev.phin.analysis.Traces;
@@ -21,9 +19,11 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**

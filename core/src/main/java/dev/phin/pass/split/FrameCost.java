@@ -1,19 +1,20 @@
 package dev.phin.pass.split;
 
-import java.util.ArrayList;
+import dev.phin.analysis.Traces;
 import dev.phin.ir.Block;
 import dev.phin.ir.Function;
-import java.util.HashSet;
 import dev.phin.ir.Inst;
-import java.util.List;
 import dev.phin.ir.Member;
-import java.util.Objects;
 import dev.phin.ir.Param;
 import dev.phin.ir.Recursion;
-import java.util.Set;
-import dev.phin.analysis.Traces;
 import dev.phin.ir.Use;
 import dev.phin.ir.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
 /**
  * The stack that a recursive function takes. C1 gives each value that outlives a call a slot of its own and reuses none,
  * so its frame grows with the code, while the interpreter's frame of the input held just the locals.
@@ -29,7 +30,8 @@ final class FrameCost {
     private final int budget;
 
     FrameCost(Function function) {
-        Recursion recursion = Objects.requireNonNullElse(function.origin(), function).recursion();
+        Recursion recursion =
+                Objects.requireNonNullElse(function.origin(), function).recursion();
         recursiveCalls = new HashSet<>(recursion.calls());
         budget = recursion.inputLocals() + SPARE_SLOTS;
     }
@@ -67,7 +69,9 @@ final class FrameCost {
         int stretch = 0;
         for (Block start : function.blocks()) {
             stretch++;
-            for (Block block = Traces.previous(start) == null ? start : null; block != null; block = Traces.next(block)) {
+            for (Block block = Traces.previous(start) == null ? start : null;
+                    block != null;
+                    block = Traces.next(block)) {
                 for (Param param : block.params()) {
                     madeIn[param.id()] = stretch;
                 }
@@ -83,7 +87,9 @@ final class FrameCost {
             for (Value value : values) {
                 boolean spilled = false;
                 for (Use use = value.firstUse(); use != null && !spilled; use = use.next()) {
-                    Inst user = use.user() instanceof Inst inst ? inst : use.user().block().terminator();
+                    Inst user = use.user() instanceof Inst inst
+                            ? inst
+                            : use.user().block().terminator();
                     spilled = !use.isRelease() && usedIn[user.id()] != madeIn[value.id()];
                 }
                 slots[block.id()] += spilled ? 1 : 0;

@@ -1,24 +1,24 @@
 package dev.phin.pass.split;
 
-import java.util.HashSet;
-import java.util.Arrays;
-import java.util.EnumSet;
-import dev.phin.ir.Param;
-import java.util.function.Predicate;
-import java.util.Set;
-import dev.phin.ir.Use;
-import dev.phin.ir.Value;
 import dev.phin.analysis.Loops;
 import dev.phin.codegen.StackCode;
 import dev.phin.ir.Block;
 import dev.phin.ir.Function;
+import dev.phin.ir.Param;
+import dev.phin.ir.Use;
+import dev.phin.ir.Value;
 import dev.phin.pass.Policy;
 import dev.phin.transform.Cleanup;
 import dev.phin.transform.extract.Extractor;
 import dev.phin.transform.extract.Obstacle;
 import dev.phin.transform.extract.Survey;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -199,7 +199,10 @@ final class Splitter {
                 frames.noteHelper(helper);
             }
             size = measure(function);
-            if (goal.scope() == SplitGoal.Scope.ANY && size < before && (before - size) * SLOW < size && size > SLOW * limit) {
+            if (goal.scope() == SplitGoal.Scope.ANY
+                    && size < before
+                    && (before - size) * SLOW < size
+                    && size > SLOW * limit) {
                 halve();
             } else if (size >= before && !insisting && !goal.isOptional()) {
                 insisting = true;
@@ -238,12 +241,16 @@ final class Splitter {
         }
         for (Demotion demotion : List.copyOf(untried)) {
             Predicate<Value> wanted = switch (demotion) {
-                case MERGED_PRIMITIVES -> value -> isMergedIn(value, loops) && value.type().isPrimitive();
-                case MERGED_REFERENCES -> value -> isMergedIn(value, loops) && value.type().isReference();
+                case MERGED_PRIMITIVES ->
+                    value -> isMergedIn(value, loops) && value.type().isPrimitive();
+                case MERGED_REFERENCES ->
+                    value -> isMergedIn(value, loops) && value.type().isReference();
                 case LOOP_INVARIANTS -> value -> live > Extractor.MAX_INPUTS && isInvariantIn(value, loops);
                 case ALL -> _ -> true;
             };
-            if ((crowded || demotion != Demotion.ALL) && untried.remove(demotion) && extractor.demoteVariables(wanted)) {
+            if ((crowded || demotion != Demotion.ALL)
+                    && untried.remove(demotion)
+                    && extractor.demoteVariables(wanted)) {
                 return true;
             }
         }

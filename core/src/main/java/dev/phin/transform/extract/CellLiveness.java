@@ -1,21 +1,22 @@
 package dev.phin.transform.extract;
 
-import java.util.Set;
 import dev.phin.analysis.Dominators;
 import dev.phin.analysis.Traces;
-import java.util.ArrayList;
-import java.util.BitSet;
 import dev.phin.ir.Block;
-import java.util.Collection;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Lifetimes;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.phin.ir.Op;
 import dev.phin.ir.Value;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where the cell of a demoted variable matters. One for references is emptied, so that it keeps no object that the input
  * had let go of.
@@ -104,7 +105,8 @@ final class CellLiveness {
             Inst from = dead.removeLast();
             Block block = from.block();
             Inst store = stores.get(block);
-            if (!mayCollect(from, store) && (store != null || !(looping.get(block.id()) || leadsTo(block, exposedIn)))) {
+            if (!mayCollect(from, store)
+                    && (store != null || !(looping.get(block.id()) || leadsTo(block, exposedIn)))) {
                 continue;
             }
             boolean merges = !liveIn.get(block.id()) && block.predecessors().size() > 1;
@@ -151,7 +153,8 @@ final class CellLiveness {
         for (Block before = Traces.previous(arm); before != null; before = Traces.previous(arm)) {
             arm = before;
         }
-        Block branch = arm.predecessors().size() == 1 ? arm.predecessors().getFirst().source() : null;
+        Block branch =
+                arm.predecessors().size() == 1 ? arm.predecessors().getFirst().source() : null;
         if (branch == null || arm.isLanding() || block.catches().isEmpty() || !leadsTo(branch, liveIn)) {
             return false;
         }

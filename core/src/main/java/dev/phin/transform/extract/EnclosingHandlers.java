@@ -1,6 +1,5 @@
 package dev.phin.transform.extract;
 
-import java.util.function.Predicate;
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Effects;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -193,7 +193,8 @@ final class EnclosingHandlers {
         for (Block thrower : nextThrowers()) {
             boolean mayCover = startsInRange || !isOnTheWay(thrower, this::writes);
             SpillArrays cells = survey.spillArrays;
-            if (isOnTheWay(thrower, mayCover && !startsInRange ? cells::isStoreForHandler : cells::isFirstStoreForHandler)) {
+            if (isOnTheWay(
+                    thrower, mayCover && !startsInRange ? cells::isStoreForHandler : cells::isFirstStoreForHandler)) {
                 lacksStore = true;
             } else if (mayCover && take(thrower, true)) {
                 return true;

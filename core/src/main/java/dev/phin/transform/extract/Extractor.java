@@ -1,9 +1,8 @@
 package dev.phin.transform.extract;
 
-import dev.phin.analysis.Locks;
-import dev.phin.analysis.Liveness;
-import java.util.function.Predicate;
 import dev.phin.analysis.Dominators;
+import dev.phin.analysis.Liveness;
+import dev.phin.analysis.Locks;
 import dev.phin.ir.Block;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,7 +131,8 @@ public final class Extractor {
                 }
             }
         }
-        values.removeIf(value -> !VariableDemotion.isVariable(value) || spillArrays.isSpillArray(value) || !wanted.test(value));
+        values.removeIf(
+                value -> !VariableDemotion.isVariable(value) || spillArrays.isSpillArray(value) || !wanted.test(value));
         if (values.isEmpty() || !new Locks(function).areStructured()) {
             return false;
         }

@@ -1,19 +1,20 @@
 package dev.phin.transform.extract;
 
-import java.util.ArrayList;
+import dev.phin.analysis.Locks;
 import dev.phin.ir.Block;
-import dev.phin.transform.Cfg;
 import dev.phin.ir.Constant;
 import dev.phin.ir.Function;
-import java.util.HashMap;
 import dev.phin.ir.Inst;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.phin.analysis.Locks;
-import java.util.Map;
-import java.util.Objects;
 import dev.phin.ir.Op;
 import dev.phin.ir.Type;
+import dev.phin.transform.Cfg;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
 /**
  * Gives a handler to each access of a demoted variable that is left under a lock. None can fail, but HotSpot compiles a
  * method only if whatever could trap under a lock has a handler that unlocks.
@@ -46,7 +47,6 @@ final class LockCover {
             Locks.Held held = Objects.requireNonNull(bare.get(access));
             catchAll(access, cover.landings.computeIfAbsent(held, cover::landing));
         }
-        
     }
 
     private Block landing(Locks.Held held) {

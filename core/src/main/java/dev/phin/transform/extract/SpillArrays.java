@@ -1,6 +1,5 @@
 package dev.phin.transform.extract;
 
-import java.util.HashMap;
 import dev.phin.analysis.Dominators;
 import dev.phin.analysis.Locks;
 import dev.phin.analysis.Loops;
@@ -16,6 +15,7 @@ import dev.phin.ir.Use;
 import dev.phin.ir.Value;
 import dev.phin.ir.Variable;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

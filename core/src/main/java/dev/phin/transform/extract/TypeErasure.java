@@ -1,33 +1,34 @@
 package dev.phin.transform.extract;
 
-import java.util.ArrayList;
-import dev.phin.ir.Block;
-import dev.phin.transform.Cfg;
-import dev.phin.ir.Constant;
-import dev.phin.ir.Demands;
 import dev.phin.analysis.Dominators;
-import dev.phin.ir.Edge;
-import dev.phin.ir.Function;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.phin.ir.Hierarchy;
-import java.util.IdentityHashMap;
-import dev.phin.ir.Inst;
-import java.util.LinkedHashSet;
-import java.util.List;
 import dev.phin.analysis.Liveness;
 import dev.phin.analysis.Locks;
-import java.util.Map;
+import dev.phin.ir.Block;
+import dev.phin.ir.Constant;
+import dev.phin.ir.Demands;
+import dev.phin.ir.Edge;
+import dev.phin.ir.Function;
+import dev.phin.ir.Hierarchy;
+import dev.phin.ir.Inst;
 import dev.phin.ir.Member;
-import java.util.Objects;
 import dev.phin.ir.Op;
 import dev.phin.ir.Param;
-import java.util.function.Predicate;
-import java.util.Set;
 import dev.phin.ir.Type;
 import dev.phin.ir.Use;
 import dev.phin.ir.Value;
 import dev.phin.ir.Variable;
+import dev.phin.transform.Cfg;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+
 /**
  * Lets values whose class may be missing or inaccessible travel as plain objects, by casting them back at each use at
  * which a cast changes nothing:
@@ -99,7 +100,8 @@ final class TypeErasure {
             }
         }
         for (Block block : dominators.preorder()) {
-            Predicate<Object> isProved = key -> proofs.get(key) instanceof Inst proof && dominators.isAvailable(proof, block);
+            Predicate<Object> isProved =
+                    key -> proofs.get(key) instanceof Inst proof && dominators.isAvailable(proof, block);
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {
                 for (Use use : uses.getOrDefault(inst, List.of())) {
                     Type type = use.value().type();
@@ -127,7 +129,10 @@ final class TypeErasure {
         boolean fits = inst.op() != Op.INVOKE_SPECIAL
                 && !owner.isArray()
                 && (owner.equals(use.value().type()) || owner.equals(Demands.of(use)));
-        if (fits && (!onInterface || (FAILED_CAST.verifiesAs(Type.THROWABLE, hierarchy) && LACKS_INTERFACE.verifiesAs(Type.THROWABLE, hierarchy)))) {
+        if (fits
+                && (!onInterface
+                        || (FAILED_CAST.verifiesAs(Type.THROWABLE, hierarchy)
+                                && LACKS_INTERFACE.verifiesAs(Type.THROWABLE, hierarchy)))) {
             casts.put(use, new Cast(owner, onInterface));
         }
     }
@@ -136,7 +141,8 @@ final class TypeErasure {
     private void eraseMerges() {
         Set<Param> merges = new HashSet<>();
         for (Value value : confined) {
-            // The inferring verifier would load the class where it meets Object, and a parameter keeps its declared type.
+            // The inferring verifier would load the class where it meets Object, and a parameter keeps its declared
+            // type.
             if (value instanceof Param param
                     && !param.block().isEntry()
                     && !function.owner().isInferred()
@@ -161,7 +167,8 @@ final class TypeErasure {
     private boolean takesObject(Use use, Set<Param> merges) {
         return !needsType(use)
                 || casts.containsKey(use)
-                || (use.user() instanceof Edge edge && merges.contains(edge.target().params().get(use.index())));
+                || (use.user() instanceof Edge edge
+                        && merges.contains(edge.target().params().get(use.index())));
     }
 
     private boolean needsType(Use use) {
@@ -177,9 +184,12 @@ final class TypeErasure {
                 insert(cast, use);
             }
         }
-        if (value.uses().stream().anyMatch(this::isUntyped) && legalizer.fromObject(value) == TypeLegalizer.Return.IMPOSSIBLE) {
+        if (value.uses().stream().anyMatch(this::isUntyped)
+                && legalizer.fromObject(value) == TypeLegalizer.Return.IMPOSSIBLE) {
             Value copy = copyAsObject(value);
-            value.uses().stream().filter(use -> use.user() != copy && isUntyped(use)).forEach(use -> use.set(copy));
+            value.uses().stream()
+                    .filter(use -> use.user() != copy && isUntyped(use))
+                    .forEach(use -> use.set(copy));
         }
     }
 
@@ -227,14 +237,19 @@ final class TypeErasure {
     private Block lacksInterface(Inst call, List<Edge> handlers) {
         List<EnclosingHandlers.Catch> catches = new ArrayList<>();
         for (Edge edge : handlers) {
-            catches.add(new EnclosingHandlers.Catch(edge.catchType(), edge.target(), List.of(edge.arguments()), edge.annotations()));
+            catches.add(new EnclosingHandlers.Catch(
+                    edge.catchType(), edge.target(), List.of(edge.arguments()), edge.annotations()));
         }
         Block landing = function.addBlockAfter(call.block());
         Emitter code = new Emitter(landing, call.line(), spillArrays, Map.of(), catches);
         String name = LACKS_INTERFACE.name();
         code.add(Op.CAUGHT, FAILED_CAST, null);
         Inst error = code.add(Op.NEW, Type.uninitialized(name), new Constant.ClassName(name));
-        code.add(Op.THROW, Type.VOID, null, code.add(Op.INIT, LACKS_INTERFACE, new Member(name, "<init>", "()V", false), error));
+        code.add(
+                Op.THROW,
+                Type.VOID,
+                null,
+                code.add(Op.INIT, LACKS_INTERFACE, new Member(name, "<init>", "()V", false), error));
         return landing;
     }
 }

@@ -1,35 +1,36 @@
 package dev.phin.transform.extract;
 
 import dev.phin.analysis.Locks;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
+import dev.phin.analysis.Order;
 import dev.phin.ir.Block;
-import dev.phin.transform.Cfg;
-import dev.phin.transform.Cleanup;
 import dev.phin.ir.Constant;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Element;
-import java.util.EnumMap;
 import dev.phin.ir.Function;
-import java.util.HashSet;
 import dev.phin.ir.Inst;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
 import dev.phin.ir.Literal;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.phin.ir.Op;
-import dev.phin.analysis.Order;
 import dev.phin.ir.Param;
-import java.util.Set;
 import dev.phin.ir.Type;
 import dev.phin.ir.Use;
 import dev.phin.ir.Value;
 import dev.phin.ir.Variable;
+import dev.phin.transform.Cfg;
+import dev.phin.transform.Cleanup;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Moves variables into cells of the spill arrays for good. Where a loop has many variables and each round touches a few, as
  * in an interpreter, a helper then reads and writes just those, and its call passes none.
@@ -46,11 +47,12 @@ final class VariableDemotion {
     private final Function function;
     private final SpillArrays spillArrays;
     private final TypeLegalizer legalizer;
-    
+
     private final CellLiveness liveness;
 
     /** By block id: the ids of its successors. Each variable is followed along them. */
     private final int[][] successors;
+
     private final Map<Element, Integer> cellsUsed = new EnumMap<>(Element.class);
 
     /** By value id: the parameters that have nothing left to do. */
@@ -65,7 +67,8 @@ final class VariableDemotion {
         successors = new int[function.blockLimit()][];
         for (Block block : order) {
             successors[block.id()] = new int[block.successorCount()];
-            Arrays.setAll(successors[block.id()], i -> block.successor(i).target().id());
+            Arrays.setAll(
+                    successors[block.id()], i -> block.successor(i).target().id());
         }
     }
 
@@ -178,7 +181,8 @@ final class VariableDemotion {
                 if (use.isRelease()) {
                     continue; // it comes to stand for the variable's slot, where an argument may still sit
                 }
-                Block block = held[use.user().block().id()] == param ? use.user().block() : param.block();
+                Block block =
+                        held[use.user().block().id()] == param ? use.user().block() : param.block();
                 use.set(loads.computeIfAbsent(block, _ -> {
                     Inst load = new Inst(Op.ARRAY_LOAD, kind.type(), kind, array, index);
                     return load(param, load, cast.contains(param), loadPlace(block, param, stores.get(block)));
@@ -271,8 +275,6 @@ final class VariableDemotion {
         }
         return inst;
     }
-
-    
 
     /** The last place for code that runs whichever edge is taken. */
     private static Inst end(Block block) {

@@ -2,7 +2,6 @@ package dev.phin.it.bench;
 
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
 
 /** What {@code ./bench} starts. */
 public final class Bench {

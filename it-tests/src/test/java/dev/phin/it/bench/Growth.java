@@ -1,9 +1,5 @@
 package dev.phin.it.bench;
 
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.tree.FrameNode;
-import java.util.stream.Stream;
 import com.sun.management.ThreadMXBean;
 import dev.phin.api.Job;
 import dev.phin.api.Optimizer;
@@ -23,6 +19,10 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FrameNode;
 
 /** How the optimizer's work grows when its input is ten times as large. Other load hardly disturbs what it measures. */
 final class Growth {

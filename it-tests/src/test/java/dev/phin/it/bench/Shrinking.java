@@ -2,11 +2,12 @@ package dev.phin.it.bench;
 
 import dev.phin.it.rig.Command;
 import dev.phin.it.rig.Folders;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
 import dev.phin.it.rig.RealApplication;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** How long shrinking takes, what it leaves, and how long the whole application then takes to start and do its job. */
 final class Shrinking {
     private static final int RUNS = 5;
@@ -38,7 +39,10 @@ final class Shrinking {
     }
 
     private static double fastest(RealApplication application) {
-        return IntStream.range(0, RUNS).mapToDouble(_ -> seconds(application.command())).min().orElseThrow();
+        return IntStream.range(0, RUNS)
+                .mapToDouble(_ -> seconds(application.command()))
+                .min()
+                .orElseThrow();
     }
 
     private static double seconds(Command command) {

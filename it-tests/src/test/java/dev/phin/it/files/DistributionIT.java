@@ -1,10 +1,10 @@
 package dev.phin.it.files;
 
-import dev.phin.it.rig.Needs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.phin.it.rig.Command;
 import dev.phin.it.rig.Jdk;
+import dev.phin.it.rig.Needs;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,11 +1,11 @@
 package dev.phin.it.hazards;
 
-import dev.phin.it.rig.Needs;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.phin.api.Preset;
 import dev.phin.it.rig.Jdk;
+import dev.phin.it.rig.Needs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.IntStream;

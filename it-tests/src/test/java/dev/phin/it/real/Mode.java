@@ -25,10 +25,9 @@ enum Mode {
 
     /** The good reasons to keep a method as unsupported, as parts of its name or of what the report says. */
     private static final List<String> EXCUSES = List.of(
-            
+
             // What the verifier of old classes loads depends on the order in which it meets them.
-            "in another order, its code might load",
-            UNLIFTABLE);
+            "in another order, its code might load", UNLIFTABLE);
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final Options options;

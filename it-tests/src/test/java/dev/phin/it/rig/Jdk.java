@@ -35,8 +35,6 @@ public record Jdk(int version, Path home) {
         throw new IllegalStateException("set JDK" + version + " to the home of a JDK " + version);
     }
 
-    
-
     public Command tool(String name, Object... arguments) {
         return Command.of(home.resolve("bin").resolve(name)).with(arguments);
     }

@@ -1,10 +1,10 @@
 package dev.phin.it.splitter;
 
-import dev.phin.it.rig.Needs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.phin.it.rig.Command;
 import dev.phin.it.rig.Jdk;
+import dev.phin.it.rig.Needs;
 import dev.phin.it.rig.Sources;
 import java.nio.file.Files;
 import java.nio.file.Path;
