@@ -1,5 +1,6 @@
 package dev.phin.it.inspect;
 
+import dev.phin.it.shrink.Application;
 import static dev.phin.it.files.Run.phin;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -154,6 +155,17 @@ class PagesTest {
         assertThat(browser.texts("#largest .limit")).containsExactly("400");
         browser.click("#largest summary");
         assertThat(browser.texts("#largest details[open] .name")).anyMatch(name -> name.contains("$phin$"));
+    }
+
+    @Test
+    void theReportOfShrinkingShowsWhatStaysAndWhy() throws Exception {
+        Application application = Application.of(dir, "return Class.forName(input);", "");
+        open("shrink", application.jar(), "--dry-run", "--why", "lib.Lib#run", "--report");
+
+        assertThat(browser.texts(".card").get(2)).contains("2", "of 3");
+        assertThat(browser.texts("#dependencies .name")).containsExactlyInAnyOrder("app", "lib");
+        assertThat(browser.texts("#why-0 .name").getFirst()).startsWith("used by app.Main.run");
+        assertThat(browser.texts("#lookups .name").getFirst()).contains("lib.Lib.run", "forName");
     }
 
     /** The arguments end in the option that takes the page. */

@@ -16,7 +16,9 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** A merged jar: a main class that calls {@code lib.Lib.run(String)}, and that library. */
-record Application(Path jar) {
+public record Application(Path jar) {
+    static final Object[] RENAMED = {"--preset", "size", "--rename"};
+    static final Object[] RULES_ONLY = {"--preset", "size", "--rename", "--rules-only", "--keep", "app.Main"};
     private static final String MAIN = """
         package app;
         public class Main {
@@ -25,7 +27,11 @@ record Application(Path jar) {
         }""";
 
     /** {@code types} are nested in {@code Lib}. Resources come as a name and then its text. */
-    static Application of(Path folder, String body, String types, String... resources) throws IOException {
+    public static Application of(Path folder, String body, String types, String... resources) throws IOException {
+        return of(17, folder, body, types, resources);
+    }
+
+    static Application of(int release, Path folder, String body, String types, String... resources) throws IOException {
         String library = """
             package lib;
             import java.io.*;
@@ -39,7 +45,7 @@ record Application(Path jar) {
         Path classes = folder.resolve("classes");
         List<Path> sources =
                 List.of(write(folder.resolve("Main.java"), MAIN), write(folder.resolve("Lib.java"), library));
-        Sources.compile(17, List.of(), sources, classes);
+        Sources.compile(release, List.of(), sources, classes);
         for (int i = 0; i < resources.length; i += 2) {
             write(classes.resolve(resources[i]), resources[i + 1]);
         }
@@ -57,6 +63,10 @@ record Application(Path jar) {
 
     Path output() {
         return jar.resolveSibling("shrunk-" + jar.getFileName());
+    }
+
+    Path mapping() {
+        return jar.resolveSibling(jar.getFileName().toString().replace(".jar", ".mapping"));
     }
 
     Run tryToShrink(Object... options) {

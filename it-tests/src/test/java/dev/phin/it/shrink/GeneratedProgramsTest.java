@@ -14,18 +14,23 @@ class GeneratedProgramsTest {
     private static final int INTERFACES = 4;
     private static final int CLASSES = 8;
     private static final int METHODS = 4;
+    private static final int LEAVES = 12;
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("phin.programs", 20));
+        return IntStream.range(0, Integer.getInteger("phin.programs", 12));
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     void logTheSame(int seed, @TempDir Path folder) throws Throwable {
         Random random = new Random(seed);
-        Application before = Application.of(folder, calls(random), types(random));
+        // Before Java 11, nested classes reach each other through accessors.
+        Application before = Application.of(seed % 2 == 0 ? 8 : 17, folder, steps(random) + calls(random), types(random) + leaves(random));
+        String expected = before.run("");
 
-        assertThat(before.shrink().run("")).isEqualTo(before.run(""));
+        assertThat(before.shrink().run("")).isEqualTo(expected);
+        assertThat(before.shrink(Application.RENAMED).run("")).isEqualTo(expected);
+        assertThat(before.shrink(Application.RULES_ONLY).run("")).isEqualTo(expected);
     }
 
     /** The interfaces form one chain, so that their default methods never conflict. */
@@ -49,6 +54,63 @@ class GeneratedProgramsTest {
                             overrides(random, "public", "C" + i, isSubclass ? "super" : "")));
         }
         return types.toString();
+    }
+
+    /** Small classes that are much alike, as merging and inlining want them. */
+    private static String leaves(Random random) {
+        StringBuilder types = new StringBuilder("""
+                interface Step<T> { T step(T value); }
+                interface Hop { int hop(long by); }
+                static abstract class Base { Base() { log += " base" + peek(); } abstract int peek(); }
+                """);
+        for (int i = 0; i < LEAVES; i++) {
+            String type = pick(random, "int", "long", "short");
+            types.append("""
+                    static %s class L# %s implements Step<Integer> %s {
+                        %s private %s %s x;
+                        private static int made;
+                        %s L#(int x) { %s this.x = (%6$s) x; made++; }
+                        %6$s getX() { return x; }
+                        int peek() { return # + (int) x; }
+                        public %s int hop(long by) { while (by > 9) by /= 3; return (int) (by + x); }
+                        public Integer step(Integer value) { %s }
+                        static int twice(int value) { return 2 * value + #; }
+                    }
+                    """.formatted(
+                            pick(random, "", "final"),
+                            pick(random, "", "", "extends Base"),
+                            pick(random, ", Hop", ", Hop, Cloneable"),
+                            pick(random, "", "", "", "static { log += \" L#\"; }"),
+                            pick(random, "", "final", "volatile"),
+                            type,
+                            pick(random, "", "private"),
+                            pick(random, "", "", "for (int i = 0; i < 2; i++) x += i;"),
+                            pick(random, "", "", "synchronized"),
+                            pick(random, "return value + #;", "try { return value / (int) (x % 2); } catch (ArithmeticException e) { return -#; }"))
+                    .replace("#", String.valueOf(i)));
+        }
+        return types.toString();
+    }
+
+    private static String steps(Random random) {
+        StringBuilder steps = new StringBuilder();
+        for (int i = 0; i < 2 * LEAVES; i++) {
+            String step = pick(
+                    random,
+                    "((Step<Integer>) new L#(@)).step(@)",
+                    "((Hop) new L#(@)).hop(@@)",
+                    "new L#(@).getX()",
+                    "new L#(@).x",
+                    "L#.made",
+                    "L#.twice(@)",
+                    "(((Hop) new L" + random.nextInt(LEAVES) + "(@)) instanceof " + pick(random, "Cloneable", "Base", "Cloneable") + ")");
+            steps.append("log += \" \" + %s;".formatted(step.replace("#", String.valueOf(random.nextInt(LEAVES))).replace("@", String.valueOf(1 + i))));
+        }
+        return steps.toString();
+    }
+
+    private static String pick(Random random, String... choices) {
+        return choices[random.nextInt(choices.length)];
     }
 
     private static String overrides(Random random, String modifier, String owner, String parent) {

@@ -59,6 +59,11 @@ class ShrinkOptionsTest {
     }
 
     @Test
+    void aMissOfARenamedClassIsLoudToo() throws Exception {
+        assertThat(Run.java("-jar", application.shrink(Application.RENAMED).jar(), "lib.Lib").err()).contains("--keep 'lib.Lib'");
+    }
+
+    @Test
     void loadedClassesStay() throws Exception {
         Path log = Files.writeString(
                 folder.resolve("loaded.txt"), "[0.1s][info][class,load] lib.Unused source: file:/app.jar\n");

@@ -23,6 +23,7 @@ class WaysInTest {
 
         assertThat(after.run(input)).isEqualTo(before.run(input));
         assertThat(after.names()).doesNotContain("lib/Unused.class");
+        assertThat(before.shrink(Application.RENAMED).run(input)).isEqualTo(before.run(input));
     }
 
     private static Arguments way(String name, String body, String types, String input, String... resources) {
@@ -81,6 +82,22 @@ class WaysInTest {
                     static String log = "";
                     interface Marked { String MARK = log += "initialized"; default void neverCalled() {} }
                     static class Impl implements Marked {}""", ""),
+                way("a name made from that of another class", "return Class.forName(join(Face.class.getName(), \"$impl\", input)).newInstance();", """
+                        interface Face {}
+                        public static class Face_$impl { public String toString() { return "hit"; } }
+                        static String join(String... parts) { return String.join("_", parts[0], parts[1]) + parts[2]; }""", ""),
+                way("the end of a name, and a cast", "return Class.forName(input + \"Codec\").asSubclass(Base.class).getMethod(input.substring(8).toLowerCase()).invoke(null);",
+                        "public static class Base {} public static class ZipCodec extends Base { public static int zip() { return 7; } }", "lib.Lib$Zip"),
+                way("a binder behind a field and a list", "return dump(List.of(new Outer()).get(0));", """
+                        static class Outer { Inner inner = new Inner(); }
+                        static class Inner { int neverRead = 3; }
+                        static String dump(Object it) throws Exception {
+                            String all = "";
+                            for (var field : it.getClass().getDeclaredFields()) {
+                                all += field.getName() + (field.getType().isPrimitive() ? field.get(it) : dump(field.get(it)));
+                            }
+                            return all;
+                        }""", ""),
                 way(
                         "a probe for a class",
                         "try { Class.forName(\"lib.Lib$Target\"); return true; } catch (ClassNotFoundException e) { return false; }",
