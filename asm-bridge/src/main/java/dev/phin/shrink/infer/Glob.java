@@ -1,11 +1,35 @@
 package dev.phin.shrink.infer;
 
 /** A name of which parts may be unknown. A {@code Class} object goes by its class's name, with dots. */
-record Glob(String text) {
+final class Glob {
     private static final String GAP = "\0";
 
     static final Glob ANY = new Glob(GAP);
     static final Glob EMPTY = new Glob("");
+
+    private final String text;
+
+    /** What comes before the first unknown part. */
+    private final String prefix;
+
+    Glob(String text) {
+        this.text = text;
+        prefix = text.contains(GAP) ? text.substring(0, text.indexOf(GAP)) : text;
+    }
+
+    String text() {
+        return text;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Glob it && text.equals(it.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
+    }
 
     static Glob ofClass(String internalName) {
         return new Glob(internalName.replace('/', '.'));
@@ -17,7 +41,7 @@ record Glob(String text) {
     }
 
     boolean isExact() {
-        return !text.contains(GAP);
+        return prefix.length() == text.length();
     }
 
     /** Has it too few letters to say anything? */
@@ -25,9 +49,8 @@ record Glob(String text) {
         return !isExact() && text.chars().filter(Character::isLetter).count() < 2;
     }
 
-    /** What comes before the first unknown part. */
     String prefix() {
-        return isExact() ? text : text.substring(0, text.indexOf(GAP));
+        return prefix;
     }
 
     /** What comes after the last unknown part. */

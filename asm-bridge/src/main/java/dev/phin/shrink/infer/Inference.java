@@ -101,15 +101,16 @@ public final class Inference {
     public void run(Runnable rules) throws IOException {
         for (long known = -1; known != progress(); ) {
             known = progress();
-            rules.run();
-            applyToProgram();
-            // A new fact may bear on any class. Most consequences are local, though, and those settle first.
+            // A new fact may bear on any class or lookup. Most consequences are local, though, and those settle first.
             applied.clear();
-            settle();
-            applyToProgram();
-            settle();
-            lookups.apply();
-            settle();
+            lookups.restart();
+            for (long local = -1; local != progress(); ) {
+                local = progress();
+                rules.run();
+                applyToProgram();
+                settle();
+                lookups.apply();
+            }
         }
         observations.fixNames();
     }
@@ -246,7 +247,7 @@ public final class Inference {
                 continue;
             }
             boolean isDirect = type.packageName().length() == name.length();
-            if (isDirect && facts.words.contains(NameFinder.simpleName(type.name))) {
+            if (isDirect && facts.words.contains(type.simpleName)) {
                 facts.load(type, Reason.inferred("its package is named in", where));
             } else if (scans && name.contains(".") && (isDirect || isFoundByScan(type))) {
                 facts.load(type, Reason.inferred("its package may be scanned, being named in", where));

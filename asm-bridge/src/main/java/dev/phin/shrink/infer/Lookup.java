@@ -1,5 +1,6 @@
 package dev.phin.shrink.infer;
 
+import dev.phin.shrink.program.Names;
 import dev.phin.shrink.program.ProgramMember;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ public record Lookup(Kind kind, int type, int name, boolean onlyPublic) {
             return null;
         }
         boolean onlyPublic = !method.startsWith("getDeclared");
-        return switch (NameFinder.simpleName(owner) + '.' + method) {
+        return switch (Names.simpleName(owner) + '.' + method) {
             case "Class.forName" ->
                 new Lookup(Kind.CLASS, descriptor.startsWith("(Ljava/lang/Module;") ? 1 : 0, NONE, false);
             case "ClassLoader.loadClass",

@@ -8,6 +8,7 @@ import dev.phin.shrink.program.Reason;
 import dev.phin.shrink.program.Reference;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -39,8 +40,11 @@ final class Lookups {
 
     private final Set<String> matchedFields = new HashSet<>();
 
-    /** The lookups that have been made in a known class. */
-    private final Set<List<Object>> made = new HashSet<>();
+    /** The classes in which each lookup has been made. */
+    private final Map<List<Object>, Set<ProgramClass>> made = new HashMap<>();
+
+    /** What each call was last given, if all of that was known exactly. */
+    private final IdentityHashMap<Inst, List<Set<Glob>>> settled = new IdentityHashMap<>();
 
     final Map<String, Reason> services = new LinkedHashMap<>();
     final Map<ProgramClass, Reason> deserialized = new LinkedHashMap<>();
@@ -53,6 +57,7 @@ final class Lookups {
     private final Bodies bodies;
     private final ValueTracker values;
     private final Map<Glob, List<ProgramClass>> matches = new HashMap<>();
+    private int seen;
     private final Set<String> bounds = new HashSet<>();
 
     Lookups(Facts facts, Shapes shapes, ClassIndex index) {
@@ -71,8 +76,16 @@ final class Lookups {
                 && member.name.charAt(0) != '<';
     }
 
+    /** Has all sites looked at again, since more may flow to them by now. */
+    void restart() {
+        seen = 0;
+    }
+
+    /** Looks at the sites that are new. */
     void apply() {
-        for (Lookup.Site site : List.copyOf(facts.sites)) {
+        List<Lookup.Site> fresh = facts.sites.stream().skip(seen).toList();
+        seen += fresh.size();
+        for (Lookup.Site site : fresh) {
             List<Inst> calls = bodies.uses(site.caller(), site.method(), site.descriptor());
             boolean isHandle = site.caller()
                     .references
@@ -100,13 +113,19 @@ final class Lookups {
             applyToConstants(lookup, types, operand(call, lookup.name()), reason);
             return;
         }
+        Set<Glob> names = operand(call, lookup.name());
+        if (call != null
+                && types.stream().allMatch(Glob::isExact)
+                && List.of(types, names).equals(settled.put(call, List.of(types, names)))) {
+            return;
+        }
         boolean isVague = types.stream().anyMatch(Glob::isVague);
         List<ProgramClass> known = types.stream()
                 .filter(type -> !type.isVague())
                 .flatMap(name -> matches.computeIfAbsent(name, this::match).stream()
                         .filter(type -> isNews(type, name, lookup)
-                                && couldBeDerived(type, name)
-                                && couldBeCompleted(type, name)))
+                                && couldBeCompleted(type, name)
+                                && couldBeDerived(type, name)))
                 .toList();
         switch (lookup.kind()) {
             case CLASS -> {
@@ -141,7 +160,6 @@ final class Lookups {
                 }
             }
             case CONSTRUCTOR, METHOD, FIELD -> {
-                Set<Glob> names = operand(call, lookup.name());
                 known.forEach(type -> keepMembers(type, lookup, names, reason));
                 if (isVague) {
                     findInAny(site, names, reason);
@@ -206,11 +224,7 @@ final class Lookups {
         String prefix = name.prefix();
         int end = type.name.length() - name.suffix().length();
         int slash = type.name.indexOf('/', prefix.length());
-        return name.isExact()
-                || prefix.isEmpty()
-                || slash < 0
-                || slash >= end
-                || facts.words.contains(NameFinder.simpleName(type.name));
+        return name.isExact() || prefix.isEmpty() || slash < 0 || slash >= end || facts.words.contains(type.simpleName);
     }
 
     private Set<String> boundsOf(@Nullable Inst call) {
@@ -248,12 +262,13 @@ final class Lookups {
     }
 
     private void keepMembers(ProgramClass type, Lookup lookup, Set<Glob> names, Reason reason) {
-        if (!made.add(List.of(type, lookup, names))) {
-            return;
-        }
+        Set<ProgramClass> searched =
+                made.computeIfAbsent(List.of(lookup.kind(), lookup.onlyPublic(), names), _ -> new HashSet<>());
+
         facts.tracer.keep(type, reason);
         for (ProgramClass holder : lookup.kind() == Lookup.Kind.CONSTRUCTOR ? List.of(type) : type.ancestors()) {
-            for (ProgramMember member : holder.isLibrary ? List.<ProgramMember>of() : holder.members.values()) {
+            for (ProgramMember member :
+                    holder.isLibrary || !searched.add(holder) ? List.<ProgramMember>of() : holder.members.values()) {
                 boolean isOfKind = switch (lookup.kind()) {
                     case CONSTRUCTOR -> member.isConstructor();
                     case METHOD -> member.isMethod() && member.name.charAt(0) != '<';

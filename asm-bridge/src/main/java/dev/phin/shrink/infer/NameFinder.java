@@ -42,7 +42,7 @@ final class NameFinder {
             while (!name.isEmpty() && packages.add(name.replace('/', '.'))) {
                 name = Names.packageOf(name);
             }
-            words.add(simpleName(type.name));
+            words.add(type.simpleName);
             for (ProgramMember member : type.members.values()) {
                 words.add(member.name);
             }
@@ -55,10 +55,6 @@ final class NameFinder {
 
     static String dotted(String name) {
         return name.replace('/', '.').replace('$', '.');
-    }
-
-    static String simpleName(String name) {
-        return name.substring(Math.max(name.lastIndexOf('/'), name.lastIndexOf('$')) + 1);
     }
 
     /** The classes whose names start so. Only one thread may ask. */

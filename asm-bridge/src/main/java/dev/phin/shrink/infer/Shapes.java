@@ -190,7 +190,7 @@ final class Shapes implements Opcodes {
                 if (facts.mentioned.contains(type)
                         || facts.named.containsKey(type)
                         || facts.hasString(type.toString())
-                        || facts.hasString(NameFinder.simpleName(name))
+                        || facts.hasString(Names.simpleName(name))
                         || (orMeta && isAnyWanted(type.annotations(), false))) {
                     return true;
                 }

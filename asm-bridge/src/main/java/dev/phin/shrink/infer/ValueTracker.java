@@ -14,6 +14,7 @@ import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
 import dev.phin.shrink.program.Item;
+import dev.phin.shrink.program.Names;
 import dev.phin.shrink.program.ProgramClass;
 import dev.phin.shrink.program.ProgramMember;
 import dev.phin.shrink.program.Reference;
@@ -215,7 +216,7 @@ final class ValueTracker {
         if (lookup != null && lookup.kind() == Lookup.Kind.CLASS) {
             return of(call.operand(lookup.type()), scope);
         }
-        return switch (NameFinder.simpleName(method.owner()) + '.' + method.name()) {
+        return switch (Names.simpleName(method.owner()) + '.' + method.name()) {
             case "Class.getName", "Class.getTypeName", "String.intern", "String.toString", "Objects.requireNonNull" ->
                 of(call.operand(0), scope);
             case "Class.asSubclass" -> within(of(call.operand(0), scope), of(call.operand(1), scope));

@@ -1,5 +1,6 @@
 package dev.phin.shrink.program;
 
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,7 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
     private @Nullable String literal;
 
     private boolean isLiteralOnTop;
+    private final Set<String> framed = new HashSet<>();
 
     /** The same for a string. */
     private @Nullable String text;
@@ -154,7 +156,8 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
         boolean complains = name.equals("<init>")
                 ? owner.endsWith("Exception") || owner.endsWith("Error")
                 : owner.equals("kotlin/jvm/internal/Intrinsics") && name.startsWith("check");
-        boolean joins = owner.startsWith("java/lang/String") && name.matches("append|concat|<init>");
+        boolean joins = owner.startsWith("java/lang/String")
+                && (name.equals("append") || name.equals("concat") || name.equals("<init>"));
         if (text != null && (joins) && text.indexOf(' ') < 0) {
             add(Reference.Kind.STRING, "", text + '\1', ""); // as in the recipe of a concatenation
         }
@@ -306,7 +309,7 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
     public void visitFrame(int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
         settleLiteral(true);
         for (int i = 0; i < (type == F_CHOP ? 0 : localCount + stackCount); i++) {
-            if ((i < localCount ? locals[i] : stack[i - localCount]) instanceof String name) {
+            if ((i < localCount ? locals[i] : stack[i - localCount]) instanceof String name && framed.add(name)) {
                 addClass(Reference.Kind.TYPE, name);
             }
         }

@@ -1,12 +1,14 @@
 package dev.phin.shrink.program;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
@@ -54,15 +56,20 @@ final class Escapes extends AnalyzerAdapter implements Opcodes {
             "kotlin/jvm/internal/Intrinsics.checkNotNullParameter",
             "kotlin/jvm/internal/Intrinsics.checkParameterIsNotNull");
 
+    private static final Set<String> OWNERS = Stream.concat(PRINTERS.stream(), BLIND.stream())
+            .map(method -> method.substring(0, method.indexOf('.')))
+            .collect(Collectors.toSet());
+
+    /** Their constructors do nothing with the object. */
+    private static final Set<String> ROOTS = Set.of(OBJECT, "java/lang/Enum", "java/lang/Record");
+
     private final CodeSummary summary;
     private final String descriptor;
 
     /** By slot, or below zero by depth on the stack: the types that are put there, and those that frames list. */
-    private final Set<Placed> put = new HashSet<>();
+    private final Map<Integer, Set<String>> put = new TreeMap<>();
 
     private final Map<Integer, Set<String>> listed = new HashMap<>();
-
-    private record Placed(int place, String type) {}
 
     /** The code must have frames, and they must be expanded. */
     Escapes(ProgramMember method, CodeSummary summary) {
@@ -107,7 +114,7 @@ final class Escapes extends AnalyzerAdapter implements Opcodes {
     private void put(int place, @Nullable Object type) {
         String name = nameOf(type);
         if (name != null && mayBeOfProgram(name)) {
-            put.add(new Placed(place, name));
+            put.computeIfAbsent(place, _ -> new LinkedHashSet<>()).add(name);
         }
     }
 
@@ -145,8 +152,8 @@ final class Escapes extends AnalyzerAdapter implements Opcodes {
 
     private void list(int place, Object type) {
         String name = nameOf(type);
-        if (name != null) {
-            listed.computeIfAbsent(place, _ -> new HashSet<>()).add(name);
+        if (name != null
+                && listed.computeIfAbsent(place, _ -> new LinkedHashSet<>()).add(name)) {
             put(place, name);
         }
     }
@@ -208,7 +215,7 @@ final class Escapes extends AnalyzerAdapter implements Opcodes {
 
     @Override
     public void visitMethodInsn(int opcode, String owner, String name, String type, boolean onInterface) {
-        String method = owner.startsWith("java/") || owner.startsWith("kotlin/") ? owner + '.' + name : "";
+        String method = OWNERS.contains(owner) ? owner + '.' + name : "";
         boolean isBlind = BLIND.contains(method) || Names.isBlindToClass(name, type);
         Reference.Kind kind = PRINTERS.contains(method) ? Reference.Kind.PRINT : Reference.Kind.ESCAPE;
         int depth = (Type.getArgumentsAndReturnSizes(type) >> 2) - 1;
@@ -222,7 +229,7 @@ final class Escapes extends AnalyzerAdapter implements Opcodes {
         if (!isBlind && !getsClass && !owner.startsWith("[")) {
             flow(receiver, owner, kind);
         }
-        if (receiver == UNINITIALIZED_THIS && !method.matches("java/lang/(Object|Enum|Record)\\.<init>")) {
+        if (receiver == UNINITIALIZED_THIS && !ROOTS.contains(owner)) {
             flow(summary.owner, owner, kind);
         }
         super.visitMethodInsn(opcode, owner, name, type, onInterface);
@@ -284,13 +291,11 @@ final class Escapes extends AnalyzerAdapter implements Opcodes {
 
     @Override
     public void visitEnd() {
-        List<Placed> sorted = new ArrayList<>(put);
-        sorted.sort(Comparator.comparing(Placed::type).thenComparingInt(Placed::place));
-        for (Placed placed : sorted) {
-            for (String target : listed.getOrDefault(placed.place, Set.of())) {
-                flow(placed.type, target, Reference.Kind.MERGE);
+        put.forEach((place, types) -> {
+            for (String target : listed.getOrDefault(place, Set.of())) {
+                types.forEach(type -> flow(type, target, Reference.Kind.MERGE));
             }
-        }
+        });
         super.visitEnd();
     }
 }

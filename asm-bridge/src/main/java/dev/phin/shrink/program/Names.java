@@ -17,6 +17,10 @@ public final class Names {
 
     private Names() {}
 
+    public static String simpleName(String name) {
+        return name.substring(Math.max(name.lastIndexOf('/'), name.lastIndexOf('$')) + 1);
+    }
+
     public static boolean isGuard(String className) {
         return className.endsWith(GUARD);
     }
@@ -56,7 +60,16 @@ public final class Names {
     /** The classes that a descriptor or a generic signature names. */
     public static List<String> classesIn(String signature, boolean isOneType) {
         List<String> names = new ArrayList<>();
-        if (signature.indexOf(';') < 0) {
+        if (signature.indexOf('<') < 0) {
+            // Most are plain descriptors, which need no parser.
+            for (int at = 0; at < signature.length(); at++) {
+                char kind = signature.charAt(at);
+                int end = kind == 'L' || kind == 'T' ? signature.indexOf(';', at) : at;
+                if (kind == 'L' && end > 0) {
+                    names.add(signature.substring(at + 1, end));
+                }
+                at = end < 0 ? signature.length() : end;
+            }
             return names;
         }
         Deque<String> open = new ArrayDeque<>(2);

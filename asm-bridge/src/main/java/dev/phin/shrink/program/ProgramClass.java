@@ -28,6 +28,7 @@ public final class ProgramClass extends Item {
     }
 
     public final String name;
+    public final String simpleName;
 
     /** Does the JDK or a provided jar define it, or nobody? Then there is nothing to remove. */
     public final boolean isLibrary;
@@ -63,6 +64,7 @@ public final class ProgramClass extends Item {
 
     ProgramClass(String name, boolean isLibrary) {
         this.name = name;
+        simpleName = Names.simpleName(name);
         this.isLibrary = isLibrary;
     }
 

@@ -45,6 +45,21 @@ public record Reference(Kind kind, String owner, String name, String descriptor)
         }
     }
 
+    // A record's own are slow until the optimizing compiler has seen them, and these run for every instruction.
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Reference it
+                && kind == it.kind
+                && owner.equals(it.owner)
+                && name.equals(it.name)
+                && descriptor.equals(it.descriptor);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * (31 * owner.hashCode() + name.hashCode()) + kind.ordinal();
+    }
+
     public String key() {
         return ProgramMember.key(name, descriptor);
     }

@@ -41,6 +41,9 @@ public final class KeepRule {
     /** What stays once its class does. */
     private final Map<ProgramClass, List<ProgramMember>> waiting = new LinkedHashMap<>();
 
+    /** The classes that the condition names. */
+    private @Nullable List<ProgramClass> triggers;
+
     private boolean hasMatched;
 
     KeepRule(String location, Kind kind, Effect effect, ClassSpec spec, @Nullable ClassSpec condition) {
@@ -71,7 +74,12 @@ public final class KeepRule {
         if (condition == null) {
             apply(program, tracer, List.of());
         } else {
-            for (ProgramClass type : condition.candidates(program, List.of())) {
+            if (triggers == null) {
+                triggers = condition.candidates(program, List.of()).stream()
+                        .filter(type -> condition.matches(type, new ArrayList<>()))
+                        .toList();
+            }
+            for (ProgramClass type : triggers) {
                 List<String> captures = new ArrayList<>();
                 if (type.isKept() && condition.matches(type, captures)) {
                     satisfy(type, condition.members(), captures, all -> apply(program, tracer, all));
