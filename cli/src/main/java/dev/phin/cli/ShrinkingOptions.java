@@ -1,5 +1,6 @@
 package dev.phin.cli;
 
+import java.util.Objects;
 import dev.phin.api.ShrinkOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -72,7 +73,7 @@ final class ShrinkingOptions {
     boolean rulesOnly;
 
     boolean isGiven(Terminal terminal) {
-        return terminal.command.mixins().get("shrinking").options().stream()
+        return Objects.requireNonNull(terminal.command.mixins().get("shrinking")).options().stream()
                 .anyMatch(option -> !option.originalStringValues().isEmpty());
     }
 

@@ -158,7 +158,7 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
                 : owner.equals("kotlin/jvm/internal/Intrinsics") && name.startsWith("check");
         boolean joins = owner.startsWith("java/lang/String")
                 && (name.equals("append") || name.equals("concat") || name.equals("<init>"));
-        if (text != null && (joins) && text.indexOf(' ') < 0) {
+        if (text != null && joins && text.indexOf(' ') < 0) {
             add(Reference.Kind.STRING, "", text + '\1', ""); // as in the recipe of a concatenation
         }
         boolean logs = name.equals("getLogger") || name.equals("getLog");

@@ -77,7 +77,7 @@ final class Escapes extends AnalyzerAdapter implements Opcodes {
         this.summary = summary;
         descriptor = method.descriptor;
         for (int slot = 0; slot < locals.size(); slot++) {
-            put(slot, locals.get(slot) == UNINITIALIZED_THIS ? method.owner.name : locals.get(slot));
+            put(slot, UNINITIALIZED_THIS.equals(locals.get(slot)) ? method.owner.name : locals.get(slot));
         }
     }
 
@@ -229,7 +229,7 @@ final class Escapes extends AnalyzerAdapter implements Opcodes {
         if (!isBlind && !getsClass && !owner.startsWith("[")) {
             flow(receiver, owner, kind);
         }
-        if (receiver == UNINITIALIZED_THIS && !ROOTS.contains(owner)) {
+        if (UNINITIALIZED_THIS.equals(receiver) && !ROOTS.contains(owner)) {
             flow(summary.owner, owner, kind);
         }
         super.visitMethodInsn(opcode, owner, name, type, onInterface);

@@ -76,21 +76,23 @@ public final class Mapping {
         for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
             String line = lines.next();
             number++;
-            Matcher match;
+            Matcher file = FILE.matcher(line);
+            Matcher type = CLASS.matcher(line);
+            Matcher method = METHOD.matcher(line);
             if (line.isBlank() || line.stripLeading().startsWith("#")) {
-                if (original != null && (match = FILE.matcher(line)).find()) {
-                    files.put(original, match.group(1).replaceAll("\\\\(.)", "$1"));
+                if (original != null && file.find()) {
+                    files.put(original, file.group(1).replaceAll("\\\\(.)", "$1"));
                 } else if (last != null && line.contains("com.android.tools.r8.synthesized")) {
                     last.isSynthetic = true;
                 }
-            } else if ((match = CLASS.matcher(line)).matches()) {
-                original = match.group(1);
-                renamed = match.group(2);
+            } else if (type.matches()) {
+                original = type.group(1);
+                renamed = type.group(2);
                 originals.put(renamed, original);
                 last = null;
-            } else if (original != null && (match = METHOD.matcher(line)).matches()) {
-                last = new Row(original, match);
-                rows.computeIfAbsent(renamed + ' ' + match.group(6), _ -> new ArrayList<>(1))
+            } else if (original != null && method.matches()) {
+                last = new Row(original, method);
+                rows.computeIfAbsent(renamed + ' ' + method.group(6), _ -> new ArrayList<>(1))
                         .add(last);
             } else if (original != null && FIELD.matcher(line).matches()) {
                 last = null;

@@ -49,7 +49,7 @@ public final class Retracer {
                         + frame.group(6));
             }
         }
-        return lines;
+        return List.copyOf(lines);
     }
 
     private String fileOf(Mapping.Frame place, String shown) {
