@@ -240,6 +240,12 @@
                   <artifactId>arpack_combined_all</artifactId>
                   <version>0.1</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.googlejavaformat</groupId>
+                  <artifactId>google-java-format</artifactId>
+                  <version>2.0.0</version>
+                  <classifier>all-deps</classifier>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

@@ -27,38 +27,29 @@ public final class Hazards {
     private static final int LARGEST_TO_GROW = 6000;
 
     private static final int LEVELS_OF_CALLERS = 2;
-    private static final Set<String> STACK_READERS =
-            Set.of("getStackTrace", "getCallerClass", "getClassContext", "dumpStack");
+    
 
     /** Even a trimmed runtime has these. */
     private static final Pattern BASE = Pattern.compile(
             "java/(lang(/(invoke|ref|reflect))?|util(/(concurrent.*|function|regex|stream))?|io|math|net|nio.*|text|time.*)/[^/]+");
 
     private final Program program;
-    private final Set<ProgramMember> watched = new HashSet<>();
+    private final Set<ProgramMember> watched;
 
     /** For each class, the lowest version of class file whose JVMs can all load it. */
     private final Map<ProgramClass, Integer> floors = new HashMap<>();
 
     public Hazards(Program program, List<ProgramClass> kept) {
         this.program = program;
-        Set<ProgramMember> level = kept.stream()
+        Set<ProgramMember> readers = kept.stream()
                 .flatMap(type -> type.members.values().stream())
                 .filter(method -> method.isReached && method.references.stream().anyMatch(Hazards::readsStack))
                 .collect(Collectors.toSet());
-        watched.addAll(level);
-        for (int i = 0; i < LEVELS_OF_CALLERS; i++) {
-            level = level.stream().flatMap(method -> method.callers().stream()).collect(Collectors.toSet());
-            watched.addAll(level);
-        }
+        watched = ProgramMember.withCallers(readers, LEVELS_OF_CALLERS);
     }
 
     private static boolean readsStack(Reference call) {
-        return !call.descriptor().isEmpty()
-                && (STACK_READERS.contains(call.name())
-                        || call.owner().equals("java/lang/StackWalker")
-                        || (call.owner().equals("java/lang/invoke/MethodHandles")
-                                && call.name().equals("lookup")));
+        return call.readsStack() || (call.owner().equals("java/lang/invoke/MethodHandles") && call.name().equals("lookup"));
     }
 
     /** May a method get longer by so much, and stay on its side of each of HotSpot's limits? */

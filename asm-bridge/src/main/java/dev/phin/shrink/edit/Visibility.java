@@ -192,7 +192,7 @@ public final class Visibility implements ClassEditor.Edit, Opcodes {
             node.nestHostClass = null;
             node.nestMembers = null;
         }
-        node.access |= isPublic(type) && !type.is(ACC_PUBLIC) ? ACC_PUBLIC : 0;
+        node.access |= isPublic(type) && !type.isObserved ? ACC_PUBLIC : 0;
         node.fields.forEach(field -> field.access = widen(field.access, type.member(field.name, field.desc)));
         node.methods.forEach(method -> method.access = widen(method.access, type.member(method.name, method.desc)));
     }

@@ -107,7 +107,7 @@ enum Ability {
             return List.of(READS_ANNOTATIONS, READS_GENERICS, WALKS_TYPES);
         }
         if (name.contains("Annotation") || name.equals("getDefaultValue")) {
-            return List.of(READS_ANNOTATIONS);
+            return List.of(READS_ANNOTATIONS, WALKS_TYPES); // some are inherited
         }
         if (name.contains("Generic") || name.equals("getTypeParameters") || name.equals("getParameterizedType")) {
             return List.of(READS_GENERICS, WALKS_TYPES);

@@ -56,6 +56,9 @@ final class Facts implements Tracer.Listener {
     /** Do classes lose the attributes that reflection cannot get at? */
     final boolean strips;
 
+    /** The methods that ask who has called them. */
+    final Set<ProgramMember> stackReaders = new LinkedHashSet<>();
+
     /** No member of these names is renamed. */
     final Set<String> fixedNames = new HashSet<>();
 
@@ -282,10 +285,21 @@ final class Facts implements Tracer.Listener {
         mentioned.add(type);
     }
 
+    /** To print an exception that was caught is another matter, and so is Kotlin's message for a null argument. */
+    private static boolean asksForItsCallers(Reference call, ProgramMember caller) {
+        return !caller.owner.name.equals("kotlin/jvm/internal/Intrinsics")
+                && (!call.name().equals("getStackTrace")
+                        || call.owner().equals("java/lang/Thread")
+                        || caller.references.contains(new Reference(Reference.Kind.NEW, call.owner(), "", "")));
+    }
+
     @Override
     public void libraryCall(ProgramClass declarer, Reference call, ProgramMember caller) {
         if (Names.isGuard(caller.owner.name)) {
             return;
+        }
+        if (call.readsStack() && asksForItsCallers(call, caller)) {
+            stackReaders.add(caller);
         }
         ProgramClass receiver = program.find(call.owner());
         boolean isOfEnum = declarer.name.equals("java/lang/Enum") && call.name().matches("name|toString|compareTo");

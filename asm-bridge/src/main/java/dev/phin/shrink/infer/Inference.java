@@ -195,6 +195,7 @@ public final class Inference {
             return;
         }
         conventions.apply(lookups);
+        observations.applyToCallers();
         if (!facts.can(Ability.LOADS_CLASSES)) {
             return;
         }

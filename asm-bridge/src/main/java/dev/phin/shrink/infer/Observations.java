@@ -20,6 +20,8 @@ import org.objectweb.asm.tree.AnnotationNode;
  * pass touches it.
  */
 final class Observations implements Opcodes {
+    private static final int LEVELS_OF_CALLERS = 4;
+
     private final Facts facts;
     private final Set<ProgramMember> spread = new HashSet<>();
     private final Map<ProgramClass, Integer> states = new HashMap<>();
@@ -29,6 +31,11 @@ final class Observations implements Opcodes {
 
     Observations(Facts facts) {
         this.facts = facts;
+    }
+
+    /** A logger may take its name from the class that asks for it, and settings go by that name. */
+    void applyToCallers() {
+        ProgramMember.withCallers(facts.stackReaders, LEVELS_OF_CALLERS).forEach(method -> facts.observe(method.owner));
     }
 
     void apply(ProgramClass type) {

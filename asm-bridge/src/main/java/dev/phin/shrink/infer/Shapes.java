@@ -91,7 +91,7 @@ final class Shapes implements Opcodes {
                 describe(member);
             }
         }
-        int state = ProgramClass.Exposure.values().length * facts.abilityCount() + type.exposure.ordinal();
+        int state = facts.abilityCount() + type.exposure.ordinal() + (facts.escapes(type) ? 1 : 0); // each only grows
         if (type.isObserved && !Objects.equals(states.put(type, state), state)) {
             describe(type);
         }
@@ -261,7 +261,7 @@ final class Shapes implements Opcodes {
                     }
                 }
             }
-            for (InnerClassNode inner : isExposed && facts.can(Ability.LISTS_MEMBER_CLASSES)
+            for (InnerClassNode inner : (isExposed || facts.escapes(type)) && facts.can(Ability.LISTS_MEMBER_CLASSES)
                     ? version.innerClasses
                     : List.<InnerClassNode>of()) {
                 if (type.name.equals(inner.outerName)) {

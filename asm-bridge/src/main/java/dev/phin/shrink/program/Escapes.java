@@ -128,6 +128,9 @@ final class Escapes extends AnalyzerAdapter implements Opcodes {
         String name = nameOf(type);
         if (name != null && target != null && mayBeOfProgram(name) && !name.equals(target)) {
             boolean isClass = name.startsWith(CLASS_OF);
+            if (type instanceof String array && array.startsWith("[") && target.equals(OBJECT)) {
+                summary.add(Reference.Kind.NAME, name, "", ""); // even an empty array tells the class of its elements
+            }
             summary.add(isClass ? Reference.Kind.ESCAPE : kind, isClass ? name.substring(1) : name, target, "");
         }
     }
@@ -226,7 +229,7 @@ final class Escapes extends AnalyzerAdapter implements Opcodes {
             // A handle takes its operands as they are, whatever the descriptor says.
             pass(type, owner.startsWith("java/lang/invoke/"), kind);
         }
-        if (!isBlind && !getsClass && !owner.startsWith("[")) {
+        if (!isBlind && !owner.startsWith("[") && (!getsClass || String.valueOf(receiver).startsWith("["))) {
             flow(receiver, owner, kind);
         }
         if (UNINITIALIZED_THIS.equals(receiver) && !ROOTS.contains(owner)) {

@@ -81,6 +81,20 @@ public final class ProgramMember extends Item {
         return isMethod() && !is(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE) && name.charAt(0) != '<';
     }
 
+    /** The methods, with those that call them at most so many calls away. */
+    public static Set<ProgramMember> withCallers(Set<ProgramMember> methods, int levels) {
+        Set<ProgramMember> all = new LinkedHashSet<>(methods);
+        List<ProgramMember> level = List.copyOf(methods);
+        for (int i = 0; i < levels; i++) {
+            List<ProgramMember> next = new ArrayList<>();
+            for (ProgramMember method : level) {
+                method.callers().stream().filter(all::add).forEach(next::add);
+            }
+            level = next;
+        }
+        return all;
+    }
+
     /** Takes over what the code of another method uses, since that code moves here. */
     public void absorb(ProgramMember other) {
         references = ProgramClass.join(references, other.references);

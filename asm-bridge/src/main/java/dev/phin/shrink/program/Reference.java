@@ -1,7 +1,10 @@
 package dev.phin.shrink.program;
 
+import java.util.Set;
 /** One thing that code uses. What a kind has no need of is empty. */
 public record Reference(Kind kind, String owner, String name, String descriptor) {
+    private static final Set<String> STACK_READERS = Set.of("getStackTrace", "getCallerClass", "getClassContext", "dumpStack");
+
     public enum Kind {
         /** The class has to be there. */
         TYPE,
@@ -58,6 +61,11 @@ public record Reference(Kind kind, String owner, String name, String descriptor)
     @Override
     public int hashCode() {
         return 31 * (31 * owner.hashCode() + name.hashCode()) + kind.ordinal();
+    }
+
+    /** Is it a call that may look at the frames of the stack? */
+    public boolean readsStack() {
+        return !descriptor.isEmpty() && (STACK_READERS.contains(name) || owner.equals("java/lang/StackWalker"));
     }
 
     public String key() {

@@ -49,6 +49,17 @@ class RenamingTest {
                 argumentSet("in a record", "return new Box(new Seen()).toString();", plain + "record Box(Seen seen) {}"),
                 argumentSet("the name of an instance's class", "return new Seen().getClass().getSimpleName();", plain),
                 argumentSet("a logger's name", "return java.util.logging.Logger.getLogger(Seen.class.getName()).getName();", plain),
+                argumentSet("an empty array's class", "Object array = new Seen[0]; return array.getClass().getComponentType();", plain),
+                argumentSet("a caller's class", "return Seen.ask();", """
+                        static class Seen { static Object ask() { return Names.ofCaller(); } }
+                        static class Names {
+                            static Object ofCaller() { return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass(); }
+                        }"""),
+                argumentSet("an inherited annotation", "return new Sub().getClass().getAnnotation(Mark.class);", """
+                        @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @java.lang.annotation.Inherited @interface Mark {}
+                        @Mark static class Seen {}
+                        static class Sub extends Seen {}"""),
+                argumentSet("a member class", "Object it = List.of(new Seen()).get(0); return it.getClass().getDeclaredClasses()[0];", "static class Seen { static class Part {} }"),
                 argumentSet("a supertype", "return new Sub().getClass().getSuperclass();", plain + "static class Sub extends Seen {}"),
                 argumentSet("an exception", "try { throw new Oops(); } catch (Oops e) { return e.toString(); }", "static class Oops extends Exception {}"),
                 argumentSet("a proxy's method", """
@@ -130,7 +141,7 @@ class RenamingTest {
 
     @Test
     void bisectFindsTheChange() throws Exception {
-        Application application = Application.of(folder, "return new Throwable().getStackTrace()[0].getClassName().length() == 7 ? 1 : 1 / input.length();", "");
+        Application application = Application.of(folder, "try { return 1 / input.length(); } catch (Exception e) { if (e.getStackTrace()[0].getClassName().length() < 7) throw e; return 0; }", "");
         List<Object> command = new ArrayList<>(List.of("bisect", application.jar(), "--shrink", "--rename", "--"));
         command.addAll(Run.tool("java", "-XX:TieredStopAtLevel=1", "-jar", "{}", ""));
 
