@@ -1,5 +1,6 @@
 package dev.phin.shrink;
 
+import dev.phin.shrink.program.Interner;
 import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Container;
 import dev.phin.archive.Entry;
@@ -113,8 +114,9 @@ public final class Shrinker {
                 .flatMap(it -> it.entries().stream())
                 .filter(entry -> entry.className() != null)
                 .toList();
+        Interner interner = new Interner();
         List<ProgramClass> summaries =
-                parallel.map(entries, entry -> Optional.ofNullable(ClassSummary.of(entry))).stream()
+                parallel.map(entries, entry -> Optional.ofNullable(ClassSummary.of(entry, interner))).stream()
                         .flatMap(Optional::stream)
                         .toList();
         summaries.forEach(type -> type.isPinned |= inputs.copied.test(type.entries.getFirst()));

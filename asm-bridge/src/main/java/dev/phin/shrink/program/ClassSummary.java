@@ -37,16 +37,16 @@ public final class ClassSummary {
      * @return null if no JVM would load the entry as the class that its path names
      * @throws ArchiveException if a JVM might, but Phin cannot tell what it uses
      */
-    public static @Nullable ProgramClass of(Entry entry) throws ArchiveException {
+    public static @Nullable ProgramClass of(Entry entry, Interner interner) throws ArchiveException {
         byte[] bytes = entry.read();
         ProgramClass type;
         try {
-            type = read(bytes);
+            type = read(bytes, interner);
         } catch (RuntimeException e) {
             if (String.valueOf(e.getMessage()).startsWith("Unsupported class file major version")) {
                 throw new ArchiveException(entry.location(), "the class is too new for Phin to tell what it uses");
             }
-            type = readLeniently(bytes);
+            type = readLeniently(bytes, interner);
         }
         if (type == null || !type.name.equals(entry.className())) {
             return null;
@@ -55,11 +55,11 @@ public final class ClassSummary {
         return type;
     }
 
-    private static ProgramClass read(byte[] bytes) {
+    private static ProgramClass read(byte[] bytes, Interner interner) {
         ClassReader reader = new ClassReader(bytes);
         ProgramClass type = new ProgramClass(reader.getClassName(), false);
-        reader.accept(new Reader(type), ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
-        type.mentions.addAll(mentionsOf(reader));
+        reader.accept(new Reader(type, interner), ClassReader.SKIP_DEBUG | ClassReader.EXPAND_FRAMES);
+        mentionsOf(reader).forEach(name -> type.mentions.add(interner.share(name)));
         for (MethodSizes.Method code : MethodSizes.read(bytes).methods()) {
             Objects.requireNonNull(type.members.get(ProgramMember.key(code.name(), code.descriptor()))).codeSize =
                     code.size();
@@ -95,12 +95,12 @@ public final class ClassSummary {
     }
 
     /** ASM throws on invalid type annotations, which the JVM ignores, and on code that would not verify. */
-    private static @Nullable ProgramClass readLeniently(byte[] bytes) {
+    private static @Nullable ProgramClass readLeniently(byte[] bytes, Interner interner) {
         try {
             ClassNode node = ClassFile.read(bytes).node();
             ProgramClass type = new ProgramClass(node.name, false);
             type.isPinned = true;
-            node.accept(new Reader(type));
+            node.accept(new Reader(type, interner));
             return type;
         } catch (ClassFormatException damaged) {
             return null;
@@ -110,7 +110,7 @@ public final class ClassSummary {
     /** The declarations of a class of the JDK or of a provided jar. */
     static ProgramClass ofLibrary(String name, byte[] bytes) {
         ProgramClass type = new ProgramClass(name, true);
-        new ClassReader(bytes).accept(new Reader(type), ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
+        new ClassReader(bytes).accept(new Reader(type, new Interner()), ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
         return type;
     }
 
@@ -132,17 +132,20 @@ public final class ClassSummary {
 
     private static final class Reader extends ClassNode {
         private final ProgramClass type;
-        private final Map<Reference, Reference> shared = new HashMap<>();
+        /** Null once the class is read, since this stays as its declaration. */
+        private @Nullable Interner interner;
 
-        Reader(ProgramClass type) {
+        Reader(ProgramClass type, Interner interner) {
             super(Opcodes.ASM9);
+            this.interner = interner;
             this.type = type;
             type.versions.add(this);
         }
 
         private ProgramMember declare(int flags, String member, String descriptor, @Nullable String generic) {
-            ProgramMember declared = new ProgramMember(type, member, descriptor, flags);
-            declared.signature = generic;
+            Interner names = Objects.requireNonNull(interner);
+            ProgramMember declared = new ProgramMember(type, names.share(member), names.share(descriptor), names.share(ProgramMember.key(member, descriptor)), flags);
+            declared.signature = generic == null ? null : names.share(generic);
             declared.versions = 1;
             type.members.put(declared.key, declared);
             return declared;
@@ -182,7 +185,7 @@ public final class ClassSummary {
                 int flags, String member, String descriptor, @Nullable String generic, String @Nullable [] thrown) {
             ProgramMember method = declare(flags, member, descriptor, generic);
             method.exceptions = thrown == null ? List.of() : List.of(thrown);
-            CodeSummary code = new CodeSummary(name, shared);
+            CodeSummary code = new CodeSummary(name);
             boolean hasFrames = (version & 0xffff) > Opcodes.V1_6 && !type.isLibrary && !type.isPinned;
             return new MethodVisitor(api, hasFrames ? new Escapes(method, code) : code) {
                 @Override
@@ -213,14 +216,18 @@ public final class ClassSummary {
                     if (!hasFrames && !type.isLibrary) {
                         Escapes.assumeAll(method, code);
                     }
-                    method.references = List.copyOf(code.references);
+                    Reference[] references = code.references.toArray(new Reference[0]);
+                    for (int i = 0; i < references.length; i++) {
+                        references[i] = Objects.requireNonNull(interner).share(references[i]);
+                    }
+                    method.references = List.of(references);
                 }
             };
         }
 
         @Override
         public void visitEnd() {
-            shared.clear();
+            interner = null;
         }
     }
 }

@@ -35,8 +35,7 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
     final String owner;
     final Set<Reference> references = new LinkedHashSet<>();
 
-    /** One object for equal references of a class. */
-    private final Map<Reference, Reference> shared;
+    
 
     /** The class literal that was pushed last, until the next instructions show what it is for. */
     private @Nullable String literal;
@@ -47,16 +46,14 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
     /** The same for a string. */
     private @Nullable String text;
 
-    CodeSummary(String owner, Map<Reference, Reference> shared) {
+    CodeSummary(String owner) {
         super(ASM9);
         this.owner = owner;
-        this.shared = shared;
+        
     }
 
     void add(Reference.Kind kind, String owner, String name, String descriptor) {
-        Reference reference = new Reference(kind, owner, name, descriptor);
-        Reference known = shared.putIfAbsent(reference, reference);
-        references.add(known == null ? reference : known);
+        references.add(new Reference(kind, owner, name, descriptor));
     }
 
     private void addClass(Reference.Kind kind, String name) {

@@ -179,7 +179,7 @@ public final class ProgramClass extends Item {
         isPinned |= version.isPinned;
         for (ProgramMember other : version.members.values()) {
             ProgramMember member = members.computeIfAbsent(
-                    other.key, _ -> new ProgramMember(this, other.name, other.descriptor, other.access));
+                    other.key, _ -> new ProgramMember(this, other.name, other.descriptor, other.key, other.access));
             // Whatever some version lets others do counts.
             member.access = (member.access | other.access)
                     & ~((member.access ^ other.access)

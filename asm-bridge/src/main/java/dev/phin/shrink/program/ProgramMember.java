@@ -53,12 +53,12 @@ public final class ProgramMember extends Item {
 
     public final List<ProgramMember> selections = new ArrayList<>(0);
 
-    ProgramMember(ProgramClass owner, String name, String descriptor, int access) {
+    ProgramMember(ProgramClass owner, String name, String descriptor, String key, int access) {
         this.owner = owner;
         this.name = name;
         this.descriptor = descriptor;
         this.access = access;
-        key = key(name, descriptor);
+        this.key = key;
     }
 
     public static String key(String name, String descriptor) {

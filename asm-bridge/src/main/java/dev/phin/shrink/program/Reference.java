@@ -60,7 +60,7 @@ public record Reference(Kind kind, String owner, String name, String descriptor)
 
     @Override
     public int hashCode() {
-        return 31 * (31 * owner.hashCode() + name.hashCode()) + kind.ordinal();
+        return 31 * (31 * (31 * owner.hashCode() + name.hashCode()) + descriptor.length()) + kind.ordinal();
     }
 
     /** Is it a call that may look at the frames of the stack? */
