@@ -1,5 +1,6 @@
 package dev.phin.api;
 
+import tools.jackson.core.json.JsonReadFeature;
 import dev.phin.archive.ArchiveException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,12 +21,15 @@ import tools.jackson.core.json.JsonFactory;
 
 /** The methods over the limit that a project has come to accept. The file is a JSON report of a check, or a part of one. */
 final class Baseline {
-    private Baseline() {}
+    /** People say why they accept a method, and delete the last of a list. */
+private static final JsonFactory LENIENT = JsonFactory.builder().enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA).build();
+
+private Baseline() {}
 
     /** The {@linkplain Report.Method#signature signatures} that it accepts. */
     static Set<String> read(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file);
-                JsonParser json = new JsonFactory().createParser(ObjectReadContext.empty(), in)) {
+                JsonParser json = LENIENT.createParser(ObjectReadContext.empty(), in)) {
             boolean isObject = json.nextToken() == JsonToken.START_OBJECT;
             while (isObject && json.nextToken() == JsonToken.PROPERTY_NAME) {
                 if (json.nextToken() == JsonToken.START_ARRAY
