@@ -91,12 +91,13 @@ class FallbackTest {
     void methodIsKeptWhenSplittingWouldOnlyBloatIt(@TempDir Path folder) throws IOException {
         StringBuilder made = new StringBuilder();
         StringBuilder used = new StringBuilder();
-        for (int i = 0; i < 1000; i++) {
-            made.append("Object v# = make(#); if (v# == null) { return #; }".replace("#", Integer.toString(i)));
-            used.append("log(v#); v# = null;".replace("#", Integer.toString(i)));
-        }
-        String source = "abstract class Crowd { abstract Object make(int i); abstract void log(Object o); int run() {"
-                + made + used + "return -1; } }";
+        for (int i = 0; i < 200; i++) {
+    made.append("String v# = make(#); if (v# == null) { return #; }".replace("#", Integer.toString(i)));
+    used.append("if (on) { Logger.info(v#); }".replace("#", Integer.toString(i)));
+}
+// No call of a logger may move.
+String source = "abstract class Crowd { abstract String make(int i); int run(boolean on) {" + made
+        + used.toString().repeat(6) + "return -1; } } class Logger { static void info(String s) {} }";
 
         ClassResult result = Fixtures.optimize(Fixtures.compile(folder, "Crowd", source), false, new Split());
 

@@ -39,7 +39,10 @@ final class RegionSelector {
     /** A group of cases runs only a few bytes in a call, so a small one with a short table and prologue is faster. */
     static final int GROUP = PIECE / 2;
 
-    private static final int MAX_REJECTIONS = 8;
+    /** A range of keys is best taken whole, table and all: any part of it would have to switch a second time. */
+private static final int RANGE = 4500;
+
+private static final int MAX_REJECTIONS = 8;
     private static final int STARTS_PER_FUNCTION = 1024;
     private static final int STARTS_PER_HELPER = 8;
 
@@ -47,6 +50,7 @@ final class RegionSelector {
     private final Survey survey;
     private final SplitGoal goal;
     private final RegionCost cost;
+private final boolean hasRanges;
     private final BitSet unavailable = new BitSet();
     private final int[] obstacles = new int[Obstacle.values().length];
     private final PriorityQueue<Candidate> queue = new PriorityQueue<>(
@@ -59,7 +63,8 @@ final class RegionSelector {
     private boolean hasSpillArrays;
     private boolean fallsShort;
 
-    RegionSelector(BlockOrder blockOrder, Survey survey, SplitGoal goal, Extractor extractor) {
+    RegionSelector(BlockOrder blockOrder, Survey survey, SplitGoal goal, Extractor extractor, boolean hasRanges) {
+this.hasRanges = hasRanges;
         this.blockOrder = blockOrder;
         this.survey = survey;
         this.goal = goal;
@@ -242,7 +247,7 @@ final class RegionSelector {
             case FRAME -> !allocates && !cost.forwards() && cost.slots > 0;
             case LOOPS -> cost.holdsLoop && blockOrder.startsOutermostLoop(start) && calls < 2;
         };
-        double bulk = Math.max(1, (double) cost.helperBytes / (cost.switches() ? GROUP : PIECE));
+        double bulk = Math.max(1, (double) cost.helperBytes / (hasRanges ? RANGE : cost.switches() ? GROUP : PIECE));
         bulk = Math.max(bulk, cost.frameLoad());
         double penalty = (allocates ? SPILL_PENALTY : 1) * (cost.forwards() ? FORWARDING_PENALTY : 1);
         return wanted ? gain / ((calls + STANDING_CALLS) * cost.callTime * bulk * bulk * penalty) : 0;

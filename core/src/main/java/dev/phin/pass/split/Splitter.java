@@ -43,7 +43,10 @@ final class Splitter {
     /** A round is slow if it gains less than the function's size over this, and that is more than the limit. */
     private static final int SLOW = 8;
 
-    /** So many live values fill a helper with the code that passes them. */
+    /** Comparisons find one of so many ranges of keys sooner than a second jump table would. */
+private static final int FEW_RANGES = 8;
+
+/** So many live values fill a helper with the code that passes them. */
     private static final int CROWD = 100;
 
     /** Which variables move into the spill arrays, from the cheapest to access there to the dearest. */
@@ -62,7 +65,8 @@ final class Splitter {
     private final int limit;
     private int size;
     private int oversizedHelpers;
-    private boolean hasErased;
+    private boolean hasRanges;
+private boolean hasErased;
     private boolean mayHalve = true;
     private final Set<Function> halves = new HashSet<>();
     private final Set<Demotion> untried = EnumSet.allOf(Demotion.class);
@@ -105,6 +109,7 @@ final class Splitter {
             halve();
         }
         if (size > required()) {
+divideLargeTables();
             shrink(new SplitGoal(limit, large, Math.max(LEAST_GAIN, worthwhile), SplitGoal.Scope.ANY));
             shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / SMALL), SplitGoal.Scope.ANY));
             shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / TINY), SplitGoal.Scope.ANY));
@@ -124,7 +129,13 @@ final class Splitter {
         return helpers.size() + splitFurther(fitting, isHalf || function.origin() == null);
     }
 
-    /** A recursive function is on the stack once for each level, whichever of its parts recurs. */
+    /** A lexer's state then costs one indirect jump and not two. Ranges would make a recursion's frames large. */
+private void divideLargeTables() {
+    hasRanges = !frames.isRecursive() && SwitchRanges.divide(function, limit * 3 / 16, limit * 3 / 4, FEW_RANGES);
+    size = hasRanges ? measure(function) : size;
+}
+
+/** A recursive function is on the stack once for each level, whichever of its parts recurs. */
     private void shrinkFrame(int cap) {
         for (int before = Integer.MAX_VALUE; frames.isRecursive() && size < before; ) {
             before = size;
@@ -174,13 +185,13 @@ final class Splitter {
                 return;
             }
             if (goal.scope() == SplitGoal.Scope.ANY
-                    && SwitchRanges.divide(function, limit / 2, Math.min(goal.cap(), RegionSelector.PIECE))) {
+                    && SwitchRanges.divide(function, limit / 2, Math.min(goal.cap(), RegionSelector.PIECE), Integer.MAX_VALUE)) {
                 size = measure(function);
             }
             Cuts.cut(function, extractor, goal.cap());
             Survey survey = extractor.survey();
             BlockOrder blockOrder = new BlockOrder(function, survey, frames, size, goal.cap());
-            RegionSelector selector = new RegionSelector(blockOrder, survey, goal, extractor);
+            RegionSelector selector = new RegionSelector(blockOrder, survey, goal, extractor, hasRanges);
             List<List<Block>> regions = selector.choose(size - goal.size(), insisting);
             obstacle = selector.mainObstacle();
             if (goal.scope() == SplitGoal.Scope.ANY

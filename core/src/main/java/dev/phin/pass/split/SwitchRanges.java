@@ -39,8 +39,8 @@ final class SwitchRanges {
         }
     }
 
-    /** Returns whether there was a table of more than the given bytes. */
-    static boolean divide(Function function, int largestTable, int cap) {
+    /** Divides each table of more than the given bytes that takes no more than so many ranges. Returns whether any did. */
+static boolean divide(Function function, int largestTable, int cap, int mostRanges) {
         List<Block> large = new ArrayList<>();
         for (Block block : function.blocks()) {
             Inst last = block.terminator();
@@ -54,15 +54,15 @@ final class SwitchRanges {
             return false;
         }
         int[] dominated = BlockOrder.dominatedBytes(function, new Dominators(function));
-        for (Block block : large) {
+        boolean any = false;
+for (Block block : large) {
             SwitchRanges ranges = new SwitchRanges(block);
             ranges.chooseRanges(block, dominated, largestTable, cap * 2 / 3);
-            if (ranges.starts.size() > 2) {
+            int count = ranges.starts.size() - 1;
+if (count > 1 && count <= mostRanges) {
+any = true;
                 block.removeTerminator();
-                ranges.build(block, 0, ranges.starts.size() - 1);
-            }
-        }
-        return true;
+                ranges.build(block, 0, count); } } return any;
     }
 
     /** A range ends when its table and the cases that only it reaches fill a helper. */

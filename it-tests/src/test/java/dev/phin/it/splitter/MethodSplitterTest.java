@@ -1,5 +1,6 @@
 package dev.phin.it.splitter;
 
+import org.objectweb.asm.tree.TableSwitchInsnNode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -81,6 +82,19 @@ class MethodSplitterTest {
     }
 
     @Test
+void aLargeTableMovesInRangesSoThatFewCasesTakeTwoSwitches() throws Exception {
+    Shape shape = new Shape(Shape.Kind.INTERPRETER, 450, 1);
+    ClassNode split = new ClassNode();
+
+    byte[] bytes = write(0, out -> shape.generate(out, "Generated", Opcodes.V17));
+
+    new ClassReader(bytes).accept(split, 0);
+    assertThat(split.methods.stream().flatMap(method -> Arrays.stream(method.instructions.toArray())).mapToInt(insn -> insn instanceof TableSwitchInsnNode table ? table.labels.size() : 0).sum())
+            .isBetween(440, 550);
+    assertThat(define(bytes).getMethod("run", int.class).invoke(null, 2000)).isEqualTo(shape.expected(2000));
+}
+
+@Test
     void aMegabyteOfCodeIsSplit() throws Exception {
         Shape shape = new Shape(Shape.Kind.INTERPRETER, 18_000, 6);
 
