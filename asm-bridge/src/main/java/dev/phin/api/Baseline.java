@@ -1,6 +1,5 @@
 package dev.phin.api;
 
-import tools.jackson.core.json.JsonReadFeature;
 import dev.phin.archive.ArchiveException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,13 +17,16 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
 /** The methods over the limit that a project has come to accept. The file is a JSON report of a check, or a part of one. */
 final class Baseline {
     /** People say why they accept a method, and delete the last of a list. */
-private static final JsonFactory LENIENT = JsonFactory.builder().enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA).build();
+    private static final JsonFactory LENIENT = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+            .build();
 
-private Baseline() {}
+    private Baseline() {}
 
     /** The {@linkplain Report.Method#signature signatures} that it accepts. */
     static Set<String> read(Path file) throws IOException {

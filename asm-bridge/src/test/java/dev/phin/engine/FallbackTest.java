@@ -92,12 +92,12 @@ class FallbackTest {
         StringBuilder made = new StringBuilder();
         StringBuilder used = new StringBuilder();
         for (int i = 0; i < 200; i++) {
-    made.append("String v# = make(#); if (v# == null) { return #; }".replace("#", Integer.toString(i)));
-    used.append("if (on) { Logger.info(v#); }".replace("#", Integer.toString(i)));
-}
-// No call of a logger may move.
-String source = "abstract class Crowd { abstract String make(int i); int run(boolean on) {" + made
-        + used.toString().repeat(6) + "return -1; } } class Logger { static void info(String s) {} }";
+            made.append("String v# = make(#); if (v# == null) { return #; }".replace("#", Integer.toString(i)));
+            used.append("if (on) { Logger.info(v#); }".replace("#", Integer.toString(i)));
+        }
+        // No call of a logger may move.
+        String source = "abstract class Crowd { abstract String make(int i); int run(boolean on) {" + made
+                + used.toString().repeat(6) + "return -1; } } class Logger { static void info(String s) {} }";
 
         ClassResult result = Fixtures.optimize(Fixtures.compile(folder, "Crowd", source), false, new Split());
 

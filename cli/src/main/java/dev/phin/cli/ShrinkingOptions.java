@@ -1,10 +1,10 @@
 package dev.phin.cli;
 
-import java.util.Objects;
 import dev.phin.api.ShrinkOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

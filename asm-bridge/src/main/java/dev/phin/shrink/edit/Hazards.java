@@ -27,7 +27,6 @@ public final class Hazards {
     private static final int LARGEST_TO_GROW = 6000;
 
     private static final int LEVELS_OF_CALLERS = 2;
-    
 
     /** Even a trimmed runtime has these. */
     private static final Pattern BASE = Pattern.compile(
@@ -49,7 +48,9 @@ public final class Hazards {
     }
 
     private static boolean readsStack(Reference call) {
-        return call.readsStack() || (call.owner().equals("java/lang/invoke/MethodHandles") && call.name().equals("lookup"));
+        return call.readsStack()
+                || (call.owner().equals("java/lang/invoke/MethodHandles")
+                        && call.name().equals("lookup"));
     }
 
     /** May a method get longer by so much, and stay on its side of each of HotSpot's limits? */

@@ -40,7 +40,9 @@ public final class Merger implements Opcodes {
         for (MethodNode method : node.methods) {
             int stack = method.maxStack;
             for (AbstractInsnNode insn : method.instructions) {
-                ProgramClass made = insn instanceof MethodInsnNode call && call.name.equals("<init>") ? program.find(call.owner) : null;
+                ProgramClass made = insn instanceof MethodInsnNode call && call.name.equals("<init>")
+                        ? program.find(call.owner)
+                        : null;
                 if (made != null && groups.of(made).size() > 1) {
                     MethodInsnNode call = (MethodInsnNode) insn;
                     int id = groups.of(made).indexOf(made);

@@ -229,7 +229,9 @@ final class Escapes extends AnalyzerAdapter implements Opcodes {
             // A handle takes its operands as they are, whatever the descriptor says.
             pass(type, owner.startsWith("java/lang/invoke/"), kind);
         }
-        if (!isBlind && !owner.startsWith("[") && (!getsClass || String.valueOf(receiver).startsWith("["))) {
+        if (!isBlind
+                && !owner.startsWith("[")
+                && (!getsClass || String.valueOf(receiver).startsWith("["))) {
             flow(receiver, owner, kind);
         }
         if (UNINITIALIZED_THIS.equals(receiver) && !ROOTS.contains(owner)) {

@@ -1,9 +1,11 @@
 package dev.phin.shrink.program;
 
 import java.util.Set;
+
 /** One thing that code uses. What a kind has no need of is empty. */
 public record Reference(Kind kind, String owner, String name, String descriptor) {
-    private static final Set<String> STACK_READERS = Set.of("getStackTrace", "getCallerClass", "getClassContext", "dumpStack");
+    private static final Set<String> STACK_READERS =
+            Set.of("getStackTrace", "getCallerClass", "getClassContext", "dumpStack");
 
     public enum Kind {
         /** The class has to be there. */

@@ -40,9 +40,9 @@ final class RegionSelector {
     static final int GROUP = PIECE / 2;
 
     /** A range of keys is best taken whole, table and all: any part of it would have to switch a second time. */
-private static final int RANGE = 4500;
+    private static final int RANGE = 4500;
 
-private static final int MAX_REJECTIONS = 8;
+    private static final int MAX_REJECTIONS = 8;
     private static final int STARTS_PER_FUNCTION = 1024;
     private static final int STARTS_PER_HELPER = 8;
 
@@ -50,7 +50,7 @@ private static final int MAX_REJECTIONS = 8;
     private final Survey survey;
     private final SplitGoal goal;
     private final RegionCost cost;
-private final boolean hasRanges;
+    private final boolean hasRanges;
     private final BitSet unavailable = new BitSet();
     private final int[] obstacles = new int[Obstacle.values().length];
     private final PriorityQueue<Candidate> queue = new PriorityQueue<>(
@@ -64,7 +64,7 @@ private final boolean hasRanges;
     private boolean fallsShort;
 
     RegionSelector(BlockOrder blockOrder, Survey survey, SplitGoal goal, Extractor extractor, boolean hasRanges) {
-this.hasRanges = hasRanges;
+        this.hasRanges = hasRanges;
         this.blockOrder = blockOrder;
         this.survey = survey;
         this.goal = goal;

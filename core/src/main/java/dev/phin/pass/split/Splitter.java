@@ -44,9 +44,9 @@ final class Splitter {
     private static final int SLOW = 8;
 
     /** Comparisons find one of so many ranges of keys sooner than a second jump table would. */
-private static final int FEW_RANGES = 8;
+    private static final int FEW_RANGES = 8;
 
-/** So many live values fill a helper with the code that passes them. */
+    /** So many live values fill a helper with the code that passes them. */
     private static final int CROWD = 100;
 
     /** Which variables move into the spill arrays, from the cheapest to access there to the dearest. */
@@ -66,7 +66,7 @@ private static final int FEW_RANGES = 8;
     private int size;
     private int oversizedHelpers;
     private boolean hasRanges;
-private boolean hasErased;
+    private boolean hasErased;
     private boolean mayHalve = true;
     private final Set<Function> halves = new HashSet<>();
     private final Set<Demotion> untried = EnumSet.allOf(Demotion.class);
@@ -109,7 +109,7 @@ private boolean hasErased;
             halve();
         }
         if (size > required()) {
-divideLargeTables();
+            divideLargeTables();
             shrink(new SplitGoal(limit, large, Math.max(LEAST_GAIN, worthwhile), SplitGoal.Scope.ANY));
             shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / SMALL), SplitGoal.Scope.ANY));
             shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / TINY), SplitGoal.Scope.ANY));
@@ -130,12 +130,12 @@ divideLargeTables();
     }
 
     /** A lexer's state then costs one indirect jump and not two. Ranges would make a recursion's frames large. */
-private void divideLargeTables() {
-    hasRanges = !frames.isRecursive() && SwitchRanges.divide(function, limit * 3 / 16, limit * 3 / 4, FEW_RANGES);
-    size = hasRanges ? measure(function) : size;
-}
+    private void divideLargeTables() {
+        hasRanges = !frames.isRecursive() && SwitchRanges.divide(function, limit * 3 / 16, limit * 3 / 4, FEW_RANGES);
+        size = hasRanges ? measure(function) : size;
+    }
 
-/** A recursive function is on the stack once for each level, whichever of its parts recurs. */
+    /** A recursive function is on the stack once for each level, whichever of its parts recurs. */
     private void shrinkFrame(int cap) {
         for (int before = Integer.MAX_VALUE; frames.isRecursive() && size < before; ) {
             before = size;
@@ -185,7 +185,8 @@ private void divideLargeTables() {
                 return;
             }
             if (goal.scope() == SplitGoal.Scope.ANY
-                    && SwitchRanges.divide(function, limit / 2, Math.min(goal.cap(), RegionSelector.PIECE), Integer.MAX_VALUE)) {
+                    && SwitchRanges.divide(
+                            function, limit / 2, Math.min(goal.cap(), RegionSelector.PIECE), Integer.MAX_VALUE)) {
                 size = measure(function);
             }
             Cuts.cut(function, extractor, goal.cap());

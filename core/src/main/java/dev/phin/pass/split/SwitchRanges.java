@@ -40,7 +40,7 @@ final class SwitchRanges {
     }
 
     /** Divides each table of more than the given bytes that takes no more than so many ranges. Returns whether any did. */
-static boolean divide(Function function, int largestTable, int cap, int mostRanges) {
+    static boolean divide(Function function, int largestTable, int cap, int mostRanges) {
         List<Block> large = new ArrayList<>();
         for (Block block : function.blocks()) {
             Inst last = block.terminator();
@@ -55,14 +55,17 @@ static boolean divide(Function function, int largestTable, int cap, int mostRang
         }
         int[] dominated = BlockOrder.dominatedBytes(function, new Dominators(function));
         boolean any = false;
-for (Block block : large) {
+        for (Block block : large) {
             SwitchRanges ranges = new SwitchRanges(block);
             ranges.chooseRanges(block, dominated, largestTable, cap * 2 / 3);
             int count = ranges.starts.size() - 1;
-if (count > 1 && count <= mostRanges) {
-any = true;
+            if (count > 1 && count <= mostRanges) {
+                any = true;
                 block.removeTerminator();
-                ranges.build(block, 0, count); } } return any;
+                ranges.build(block, 0, count);
+            }
+        }
+        return any;
     }
 
     /** A range ends when its table and the cases that only it reaches fill a helper. */

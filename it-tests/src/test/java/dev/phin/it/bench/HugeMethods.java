@@ -1,6 +1,5 @@
 package dev.phin.it.bench;
 
-import java.nio.file.Files;
 import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
 import dev.phin.api.Report;
@@ -12,6 +11,7 @@ import dev.phin.it.rig.Maven;
 import dev.phin.it.rig.Workload;
 import dev.phin.it.rig.Workload.Timing;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -91,7 +91,7 @@ final class HugeMethods {
         for (Case chosen : cases) {
             Subject subject = Subject.of(chosen);
             Workload workload = subject.workload();
-requireCompiled(subject);
+            requireCompiled(subject);
             List<Timing> original = new ArrayList<>();
             List<Timing> flagged = new ArrayList<>();
             List<Timing> optimized = new ArrayList<>();
@@ -120,17 +120,26 @@ requireCompiled(subject);
     }
 
     /** A compiler that gives up on a piece says so only in its log. A class that loads meanwhile just makes it start over. */
-private static void requireCompiled(Subject subject) throws IOException {
-    Path log = subject.optimized().jar().resolveSibling("compilation.log");
-    Command logging = JAVA.with("-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintCompilation", "-XX:-DisplayVMOutput", "-XX:+LogVMOutput", "-XX:LogFile=" + log);
-    subject.workload().run(logging, subject.optimized(), FIRST_CALLS, SECONDS / 2);
-    List<String> pieces = Files.readAllLines(log).stream().filter(line -> line.contains("::" + subject.method().result().name())).toList();
-    if (pieces.isEmpty() || pieces.stream().anyMatch(line -> line.contains("COMPILE SKIPPED") && !line.contains("class loading"))) {
-        throw new IllegalStateException("HotSpot does not compile each piece; see " + log);
+    private static void requireCompiled(Subject subject) throws IOException {
+        Path log = subject.optimized().jar().resolveSibling("compilation.log");
+        Command logging = JAVA.with(
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:+PrintCompilation",
+                "-XX:-DisplayVMOutput",
+                "-XX:+LogVMOutput",
+                "-XX:LogFile=" + log);
+        subject.workload().run(logging, subject.optimized(), FIRST_CALLS, SECONDS / 2);
+        List<String> pieces = Files.readAllLines(log).stream()
+                .filter(line -> line.contains("::" + subject.method().result().name()))
+                .toList();
+        if (pieces.isEmpty()
+                || pieces.stream()
+                        .anyMatch(line -> line.contains("COMPILE SKIPPED") && !line.contains("class loading"))) {
+            throw new IllegalStateException("HotSpot does not compile each piece; see " + log);
+        }
     }
-}
 
-private static Timing best(List<Timing> rounds) {
+    private static Timing best(List<Timing> rounds) {
         return rounds.stream()
                 .reduce((a, b) -> new Timing(
                         agreeing(a, b).answer(),

@@ -1,22 +1,23 @@
 package dev.phin.it.files;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.phin.it.rig.Sources;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.phin.it.files.Run.phin;
 import static dev.phin.it.files.Samples.large;
 import static dev.phin.it.files.Samples.write;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.phin.it.rig.Sources;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which findings fail a check, and in what order they come: by their callers, a baseline and a profile. */
 class CheckFindingsTest {
@@ -27,7 +28,8 @@ class CheckFindingsTest {
     Path folder;
 
     private Path compile(String members) throws IOException {
-        Path source = Files.writeString(folder.resolve("Main.java"), "public class Main { static int s, n; " + members + "}");
+        Path source =
+                Files.writeString(folder.resolve("Main.java"), "public class Main { static int s, n; " + members + "}");
         return Sources.compile(17, List.of(), List.of(source), folder.resolve("classes"));
     }
 
@@ -60,15 +62,20 @@ class CheckFindingsTest {
     void aBaselineAcceptsWhatWasThereWhenItWasWritten() throws IOException {
         Path baseline = folder.resolve("baseline.json");
 
-        assertThat(phin("check", classes("Big"), "--baseline", baseline).succeeds().err()).contains("now accepts 1 method");
-        assertThat(phin("check", classes(), "--baseline", baseline).succeeds().out()).startsWith("accepted");
+        assertThat(phin("check", classes("Big"), "--baseline", baseline)
+                        .succeeds()
+                        .err())
+                .contains("now accepts 1 method");
+        assertThat(phin("check", classes(), "--baseline", baseline).succeeds().out())
+                .startsWith("accepted");
 
         Run grown = phin("check", classes("New"), "--baseline", baseline);
         assertThat(grown.exit()).isEqualTo(3);
         assertThat(grown.out()).containsPattern("accepted +Big").containsPattern("over +New");
 
         Files.delete(folder.resolve("classes/Big.class"));
-        assertThat(phin("check", classes(), "--baseline", baseline).err()).contains("1 method no longer over the limit");
+        assertThat(phin("check", classes(), "--baseline", baseline).err())
+                .contains("1 method no longer over the limit");
     }
 
     @Test
@@ -77,9 +84,13 @@ class CheckFindingsTest {
         Path report = folder.resolve("report.json");
         phin("check", classes("Big"), "--report", report);
 
-        for (byte[] bytes : List.of(Files.readAllBytes(report), ("\uFEFF" + edited).getBytes(UTF_8), edited.getBytes(UTF_16))) {
+        for (byte[] bytes :
+                List.of(Files.readAllBytes(report), ("\uFEFF" + edited).getBytes(UTF_8), edited.getBytes(UTF_16))) {
             Path baseline = write(folder.resolve("baseline.json"), bytes);
-            assertThat(phin("check", classes(), "--baseline", baseline).succeeds().out()).startsWith("accepted");
+            assertThat(phin("check", classes(), "--baseline", baseline)
+                            .succeeds()
+                            .out())
+                    .startsWith("accepted");
         }
     }
 
@@ -102,10 +113,19 @@ class CheckFindingsTest {
                 public static void main(String[] args) {}
                 """.formatted(BODY));
         Path profile = folder.resolve("run.jfr");
-        Run.java("-Xint", "-XX:StartFlightRecording=settings=none,+jdk.ExecutionSample#enabled=true,+jdk.ExecutionSample#period=1ms,filename=" + profile, "-cp", classes, "Main").succeeds();
+        Run.java(
+                        "-Xint",
+                        "-XX:StartFlightRecording=settings=none,+jdk.ExecutionSample#enabled=true,+jdk.ExecutionSample#period=1ms,filename="
+                                + profile,
+                        "-cp",
+                        classes,
+                        "Main")
+                .succeeds();
 
-        assertThat(phin("check", classes, "--split-limit", 100).out()).containsPattern("over +Main.idle.*\\Rnote +Main.busy");
-        assertThat(phin("check", classes, "--split-limit", 100, "--profile", profile).out())
+        assertThat(phin("check", classes, "--split-limit", 100).out())
+                .containsPattern("over +Main.idle.*\\Rnote +Main.busy");
+        assertThat(phin("check", classes, "--split-limit", 100, "--profile", profile)
+                        .out())
                 .containsPattern("over +Main.busy.*\\d% of the time.*\\Rover +Main.idle.*none of the time");
 
         Path cut = write(folder.resolve("cut.jfr"), Arrays.copyOf(Files.readAllBytes(profile), 1000));
@@ -115,6 +135,7 @@ class CheckFindingsTest {
     @Test
     void aProfileMustBeARecording() throws IOException {
         phin("check", classes("Big"), "--profile", folder.resolve("none.jfr")).failsWith("none.jfr");
-        phin("check", classes(), "--profile", classes().resolve("Big.class")).failsWith("Big.class", "not a flight recording");
+        phin("check", classes(), "--profile", classes().resolve("Big.class"))
+                .failsWith("Big.class", "not a flight recording");
     }
 }

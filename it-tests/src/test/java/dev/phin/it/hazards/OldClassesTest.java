@@ -1,11 +1,5 @@
 package dev.phin.it.hazards;
 
-import java.util.Arrays;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.tree.FrameNode;
-import org.objectweb.asm.tree.JumpInsnNode;
-import java.nio.charset.StandardCharsets;
-import static org.objectweb.asm.Opcodes.V1_3;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.objectweb.asm.Opcodes.ACC_ABSTRACT;
 import static org.objectweb.asm.Opcodes.ACC_FINAL;
@@ -17,17 +11,23 @@ import static org.objectweb.asm.Opcodes.IFNE;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.V11;
+import static org.objectweb.asm.Opcodes.V1_3;
 import static org.objectweb.asm.Opcodes.V1_7;
 import static org.objectweb.asm.Opcodes.V1_8;
 
 import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
+import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.JumpInsnNode;
 
 /** Rules that only older class files have. */
 class OldClassesTest {
@@ -76,24 +76,26 @@ class OldClassesTest {
     }
 
     /** A preverifier writes them, and a small device trusts no method without. */
-@Test
-void framesForJavaMeAreWrittenAnew() throws IOException, ReflectiveOperationException {
-    ClassNode node = new ClassNode();
-    new ClassReader(withLoopingInitializer(V1_8)).accept(node, ClassReader.EXPAND_FRAMES);
-    node.version = V1_3;
-    node.access = ACC_PUBLIC | ACC_ABSTRACT;
+    @Test
+    void framesForJavaMeAreWrittenAnew() throws IOException, ReflectiveOperationException {
+        ClassNode node = new ClassNode();
+        new ClassReader(withLoopingInitializer(V1_8)).accept(node, ClassReader.EXPAND_FRAMES);
+        node.version = V1_3;
+        node.access = ACC_PUBLIC | ACC_ABSTRACT;
 
-    byte[] optimized = Classes.optimize(Classes.write(node, 0), SPLITTING);
+        byte[] optimized = Classes.optimize(Classes.write(node, 0), SPLITTING);
 
-    assertThat(Classes.load(optimized).getDeclaredMethods()).hasSizeGreaterThan(1);
-    assertThat(new String(optimized, StandardCharsets.ISO_8859_1)).contains("StackMap").doesNotContain("StackMapTable");
-    assertThat(Classes.read(optimized).methods)
-            .filteredOn(method -> Classes.instructions(method).anyMatch(JumpInsnNode.class::isInstance))
-            .isNotEmpty()
-            .allMatch(method -> Arrays.stream(method.instructions.toArray()).anyMatch(FrameNode.class::isInstance));
-}
+        assertThat(Classes.load(optimized).getDeclaredMethods()).hasSizeGreaterThan(1);
+        assertThat(new String(optimized, StandardCharsets.ISO_8859_1))
+                .contains("StackMap")
+                .doesNotContain("StackMapTable");
+        assertThat(Classes.read(optimized).methods)
+                .filteredOn(method -> Classes.instructions(method).anyMatch(JumpInsnNode.class::isInstance))
+                .isNotEmpty()
+                .allMatch(method -> Arrays.stream(method.instructions.toArray()).anyMatch(FrameNode.class::isInstance));
+    }
 
-private static byte[] withLoopingInitializer(int version) {
+    private static byte[] withLoopingInitializer(int version) {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
         writer.visit(version, ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT, "Old", null, "java/lang/Object", null);
         writer.visitMethod(ACC_PUBLIC | ACC_ABSTRACT, "run", "()V", null, null);

@@ -1,23 +1,24 @@
 package dev.phin.it.hazards;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import dev.phin.it.rig.Jdk;
-import java.util.List;
-import org.objectweb.asm.Opcodes;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.phin.api.Optimizer;
 import dev.phin.api.Options;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.phin.api.Preset;
 import dev.phin.api.Progress;
-import org.junit.jupiter.api.io.TempDir;
+import dev.phin.it.rig.Jdk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import org.objectweb.asm.Opcodes;
 
 /** Huge methods whose values are hard to pass: many references, those of missing classes, and those of a recursion. */
 class SplitValuesTest {
@@ -27,25 +28,42 @@ class SplitValuesTest {
     @ParameterizedTest
     @ValueSource(ints = {60, 150})
     void c1CompilesALoopWithManyLiveReferences(int references) throws IOException {
-        String cases = each(400, i -> "case %d: v%d = v%d; s += v%d.length(); break;".formatted(i, i % references, (7 * i + 1) % references, (3 * i + 2) % references));
+        String cases = each(
+                400,
+                i -> "case %d: v%d = v%d; s += v%d.length(); break;"
+                        .formatted(i, i % references, (7 * i + 1) % references, (3 * i + 2) % references));
         Snippet original = Snippet.compile(folder, 17, """
                 public class Main {
                     static long large(int n) { long s = 0; %s for (int i = 0; i < n; i++) switch (i %% 400) { %s } %s return s; }
                     public static void main(String[] args) { System.out.println(large(1000)); }
                 }
-                """.formatted(each(references, "String v%d = Integer.toString(n * %<d);"::formatted), cases, each(references, "s += v%d.hashCode();"::formatted)));
+                """.formatted(
+                        each(references, "String v%d = Integer.toString(n * %<d);"::formatted),
+                        cases,
+                        each(references, "s += v%d.hashCode();"::formatted)));
 
         Snippet output = split(original);
 
         String log = Jdk.RUNNING
-                .quickJava("-Xcomp", "-XX:CompileCommand=compileonly,Main::*", "-XX:+PrintCompilation", "-cp", output.folder(), "Main")
+                .quickJava(
+                        "-Xcomp",
+                        "-XX:CompileCommand=compileonly,Main::*",
+                        "-XX:+PrintCompilation",
+                        "-cp",
+                        output.folder(),
+                        "Main")
                 .output();
-        assertThat(log).contains("Main::large (", "Main::large$phin$0 (", original.run(Jdk.RUNNING)).doesNotContain("COMPILE SKIPPED");
+        assertThat(log)
+                .contains("Main::large (", "Main::large$phin$0 (", original.run(Jdk.RUNNING))
+                .doesNotContain("COMPILE SKIPPED");
     }
 
     @Test
     void aSpillArrayKeepsNoObjectThatTheInputLetGoOf() throws IOException {
-        String cases = each(400, i -> "case %d: v%d = v%d; s += v%d == null ? i : %1$d000; break;".formatted(i, i % 60, (7 * i + 1) % 60, (3 * i + 2) % 60));
+        String cases = each(
+                400,
+                i -> "case %d: v%d = v%d; s += v%d == null ? i : %1$d000; break;"
+                        .formatted(i, i % 60, (7 * i + 1) % 60, (3 * i + 2) % 60));
         Snippet original = Snippet.compile(folder, 17, """
                 import java.lang.ref.WeakReference;
                 import java.util.*;
@@ -60,7 +78,8 @@ class SplitValuesTest {
                     }
                     public static void main(String[] args) { System.out.println(large(101)); }
                 }
-                """.formatted(each(60, "Object v%d = make();"::formatted), cases, each(60, "v%d = null;"::formatted)));
+                """.formatted(
+                        each(60, "Object v%d = make();"::formatted), cases, each(60, "v%d = null;"::formatted)));
 
         Snippet output = split(original);
 
@@ -85,17 +104,26 @@ class SplitValuesTest {
                         System.out.print(least);
                     }
                 }
-                """.formatted(each(260, "case %d: { long x = large(node.left, cells); cells[%<d] ^= x; return x * %<d - large(node.right, cells); }"::formatted)));
+                """.formatted(each(
+                260,
+                "case %d: { long x = large(node.left, cells); cells[%<d] ^= x; return x * %<d - large(node.right, cells); }"
+                        ::formatted)));
 
         Snippet output = split(original);
 
-        assertThat(3 * Integer.parseInt(output.run(Jdk.RUNNING))).isGreaterThan(Integer.parseInt(original.run(Jdk.RUNNING)));
+        assertThat(3 * Integer.parseInt(output.run(Jdk.RUNNING)))
+                .isGreaterThan(Integer.parseInt(original.run(Jdk.RUNNING)));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"class Tool { int use(int i) { return i + 1; } }", "interface Tool { default int use(int i) { return i + 1; } }"})
+    @ValueSource(
+            strings = {
+                "class Tool { int use(int i) { return i + 1; } }",
+                "interface Tool { default int use(int i) { return i + 1; } }"
+            })
     void aValueOfAMissingClassCrosses(String tool) throws IOException {
-        Snippet original = Snippet.compile(folder, 17, """
+        Snippet original = Snippet.compile(
+                folder, 17, """
                 public class Main {
                     static int large(boolean present) { Tool tool = present ? Tools.make() : null; int s = 0; %s return s; }
                     public static void main(String[] args) {
@@ -121,7 +149,10 @@ class SplitValuesTest {
     private static Snippet split(Snippet original) throws IOException {
         Snippet output = original.optimize(Preset.DEFAULT);
         assertThat(output.calls("large")).anyMatch(name -> name.contains("$phin$"));
-        assertThat(new Optimizer(Options.defaults()).check(List.of(output.folder()), Progress.NONE).failures()).isZero();
+        assertThat(new Optimizer(Options.defaults())
+                        .check(List.of(output.folder()), Progress.NONE)
+                        .failures())
+                .isZero();
         return output;
     }
 

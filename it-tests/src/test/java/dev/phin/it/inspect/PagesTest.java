@@ -1,9 +1,9 @@
 package dev.phin.it.inspect;
 
-import dev.phin.it.shrink.Application;
 import static dev.phin.it.files.Run.phin;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.phin.it.shrink.Application;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

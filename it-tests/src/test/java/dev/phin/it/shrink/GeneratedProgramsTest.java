@@ -25,7 +25,8 @@ class GeneratedProgramsTest {
     void logTheSame(int seed, @TempDir Path folder) throws Throwable {
         Random random = new Random(seed);
         // Before Java 11, nested classes reach each other through accessors.
-        Application before = Application.of(seed % 2 == 0 ? 8 : 17, folder, steps(random) + calls(random), types(random) + leaves(random));
+        Application before = Application.of(
+                seed % 2 == 0 ? 8 : 17, folder, steps(random) + calls(random), types(random) + leaves(random));
         String expected = before.run("");
 
         assertThat(before.shrink().run("")).isEqualTo(expected);
@@ -86,7 +87,10 @@ class GeneratedProgramsTest {
                             pick(random, "", "private"),
                             pick(random, "", "", "for (int i = 0; i < 2; i++) x += i;"),
                             pick(random, "", "", "synchronized"),
-                            pick(random, "return value + #;", "try { return value / (int) (x % 2); } catch (ArithmeticException e) { return -#; }"))
+                            pick(
+                                    random,
+                                    "return value + #;",
+                                    "try { return value / (int) (x % 2); } catch (ArithmeticException e) { return -#; }"))
                     .replace("#", String.valueOf(i)));
         }
         return types.toString();
@@ -103,8 +107,11 @@ class GeneratedProgramsTest {
                     "new L#(@).x",
                     "L#.made",
                     "L#.twice(@)",
-                    "(((Hop) new L" + random.nextInt(LEAVES) + "(@)) instanceof " + pick(random, "Cloneable", "Base", "Cloneable") + ")");
-            steps.append("log += \" \" + %s;".formatted(step.replace("#", String.valueOf(random.nextInt(LEAVES))).replace("@", String.valueOf(1 + i))));
+                    "(((Hop) new L" + random.nextInt(LEAVES) + "(@)) instanceof "
+                            + pick(random, "Cloneable", "Base", "Cloneable") + ")");
+            steps.append("log += \" \" + %s;"
+                    .formatted(step.replace("#", String.valueOf(random.nextInt(LEAVES)))
+                            .replace("@", String.valueOf(1 + i))));
         }
         return steps.toString();
     }

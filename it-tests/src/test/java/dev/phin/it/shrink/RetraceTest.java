@@ -1,13 +1,14 @@
 package dev.phin.it.shrink;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.phin.it.files.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Mappings in the forms that ProGuard and R8 write. */
@@ -46,7 +47,8 @@ class RetraceTest {
     void restores(String line, String expected) throws IOException {
         Path mapping = Files.writeString(folder.resolve("app.mapping"), MAPPING);
         Path trace = Files.writeString(folder.resolve("trace.txt"), line);
-        assertThat(Run.phin("retrace", mapping, trace).succeeds().out().lines()).containsExactly(expected.split(";", -1));
+        assertThat(Run.phin("retrace", mapping, trace).succeeds().out().lines())
+                .containsExactly(expected.split(";", -1));
     }
 
     @Test

@@ -60,7 +60,9 @@ class ShrinkOptionsTest {
 
     @Test
     void aMissOfARenamedClassIsLoudToo() throws Exception {
-        assertThat(Run.java("-jar", application.shrink(Application.RENAMED).jar(), "lib.Lib").err()).contains("--keep 'lib.Lib'");
+        assertThat(Run.java("-jar", application.shrink(Application.RENAMED).jar(), "lib.Lib")
+                        .err())
+                .contains("--keep 'lib.Lib'");
     }
 
     @Test

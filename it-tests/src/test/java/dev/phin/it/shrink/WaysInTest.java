@@ -82,12 +82,19 @@ class WaysInTest {
                     static String log = "";
                     interface Marked { String MARK = log += "initialized"; default void neverCalled() {} }
                     static class Impl implements Marked {}""", ""),
-                way("a name made from that of another class", "return Class.forName(join(Face.class.getName(), \"$impl\", input)).newInstance();", """
+                way(
+                        "a name made from that of another class",
+                        "return Class.forName(join(Face.class.getName(), \"$impl\", input)).newInstance();",
+                        """
                         interface Face {}
                         public static class Face_$impl { public String toString() { return "hit"; } }
-                        static String join(String... parts) { return String.join("_", parts[0], parts[1]) + parts[2]; }""", ""),
-                way("the end of a name, and a cast", "return Class.forName(input + \"Codec\").asSubclass(Base.class).getMethod(input.substring(8).toLowerCase()).invoke(null);",
-                        "public static class Base {} public static class ZipCodec extends Base { public static int zip() { return 7; } }", "lib.Lib$Zip"),
+                        static String join(String... parts) { return String.join("_", parts[0], parts[1]) + parts[2]; }""",
+                        ""),
+                way(
+                        "the end of a name, and a cast",
+                        "return Class.forName(input + \"Codec\").asSubclass(Base.class).getMethod(input.substring(8).toLowerCase()).invoke(null);",
+                        "public static class Base {} public static class ZipCodec extends Base { public static int zip() { return 7; } }",
+                        "lib.Lib$Zip"),
                 way("a binder behind a field and a list", "return dump(List.of(new Outer()).get(0));", """
                         static class Outer { Inner inner = new Inner(); }
                         static class Inner { int neverRead = 3; }

@@ -1,18 +1,19 @@
 package dev.phin.it.splitter;
 
-import java.util.ArrayList;
-import org.objectweb.asm.ClassWriter;
-import java.io.File;
-import java.util.List;
-import dev.phin.api.MethodSplitter;
-import org.objectweb.asm.Opcodes;
-import java.util.regex.Pattern;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-import java.net.URL;
-import java.net.URLClassLoader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.phin.api.MethodSplitter;
+import java.io.File;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
 
 /** A generator may exclude the libraries that only archives and reports need. */
 class FewDependenciesTest {
@@ -26,12 +27,14 @@ class FewDependenciesTest {
                 kept.add(new File(entry).toURI().toURL());
             }
         }
-        try (URLClassLoader loader = new URLClassLoader(kept.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        try (URLClassLoader loader =
+                new URLClassLoader(kept.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
             for (String absent : List.of("tools.jackson.core.JsonParser", "org.apache.commons.io.IOUtils")) {
                 assertThatThrownBy(() -> loader.loadClass(absent)).isInstanceOf(ClassNotFoundException.class);
             }
 
-            Supplier<?> generator = (Supplier<?>) loader.loadClass(Generator.class.getName()).getConstructor().newInstance();
+            Supplier<?> generator = (Supplier<?>)
+                    loader.loadClass(Generator.class.getName()).getConstructor().newInstance();
 
             assertThat(generator.get()).isEqualTo(new Generator().get());
         }
@@ -42,7 +45,8 @@ class FewDependenciesTest {
         @Override
         public byte[] get() {
             ClassWriter writer = new ClassWriter(0);
-            new Shape(Shape.Kind.GUARDED_INTERPRETER, 1200, 4).generate(new MethodSplitter(writer), "Generated", Opcodes.V17);
+            new Shape(Shape.Kind.GUARDED_INTERPRETER, 1200, 4)
+                    .generate(new MethodSplitter(writer), "Generated", Opcodes.V17);
             return writer.toByteArray();
         }
     }

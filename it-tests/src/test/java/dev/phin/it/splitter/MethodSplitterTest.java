@@ -1,6 +1,5 @@
 package dev.phin.it.splitter;
 
-import org.objectweb.asm.tree.TableSwitchInsnNode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,6 +22,7 @@ import org.objectweb.asm.commons.CodeSizeEvaluator;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
 
 class MethodSplitterTest {
     @ParameterizedTest
@@ -82,19 +82,22 @@ class MethodSplitterTest {
     }
 
     @Test
-void aLargeTableMovesInRangesSoThatFewCasesTakeTwoSwitches() throws Exception {
-    Shape shape = new Shape(Shape.Kind.INTERPRETER, 450, 1);
-    ClassNode split = new ClassNode();
+    void aLargeTableMovesInRangesSoThatFewCasesTakeTwoSwitches() throws Exception {
+        Shape shape = new Shape(Shape.Kind.INTERPRETER, 450, 1);
+        ClassNode split = new ClassNode();
 
-    byte[] bytes = write(0, out -> shape.generate(out, "Generated", Opcodes.V17));
+        byte[] bytes = write(0, out -> shape.generate(out, "Generated", Opcodes.V17));
 
-    new ClassReader(bytes).accept(split, 0);
-    assertThat(split.methods.stream().flatMap(method -> Arrays.stream(method.instructions.toArray())).mapToInt(insn -> insn instanceof TableSwitchInsnNode table ? table.labels.size() : 0).sum())
-            .isBetween(440, 550);
-    assertThat(define(bytes).getMethod("run", int.class).invoke(null, 2000)).isEqualTo(shape.expected(2000));
-}
+        new ClassReader(bytes).accept(split, 0);
+        assertThat(split.methods.stream()
+                        .flatMap(method -> Arrays.stream(method.instructions.toArray()))
+                        .mapToInt(insn -> insn instanceof TableSwitchInsnNode table ? table.labels.size() : 0)
+                        .sum())
+                .isBetween(440, 550);
+        assertThat(define(bytes).getMethod("run", int.class).invoke(null, 2000)).isEqualTo(shape.expected(2000));
+    }
 
-@Test
+    @Test
     void aMegabyteOfCodeIsSplit() throws Exception {
         Shape shape = new Shape(Shape.Kind.INTERPRETER, 18_000, 6);
 
