@@ -48,7 +48,8 @@ final class Callers {
     Callers(Collection<Container> containers, String packageName) throws IOException {
         for (Container container : containers) {
             for (Entry entry : container.entries()) {
-                if (entry.className() instanceof String name && packageOf(name).equals(packageName)) {
+                String name = entry.className();
+                if (name != null && packageOf(name).equals(packageName)) {
                     add(entry.read());
                 }
             }

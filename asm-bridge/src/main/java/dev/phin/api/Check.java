@@ -64,7 +64,8 @@ final class Check implements Workspace.Visitor {
 
     private static CheckReport report(Optimizer optimizer, List<Path> inputs, Progress progress) throws IOException {
         Options options = optimizer.options();
-        Profile profile = options.profile() instanceof Path file ? Profile.read(file) : Profile.NONE;
+        Path recording = options.profile();
+        Profile profile = recording == null ? Profile.NONE : Profile.read(recording);
         Path baseline = options.baseline();
         Set<String> accepted = baseline != null && Files.exists(baseline) ? Baseline.read(baseline) : null;
         try (Workspace workspace = new Workspace(options, inputs);

@@ -35,6 +35,7 @@ final class Snapshot {
         return pages[cell / PAGE][cell % PAGE];
     }
 
+    @SuppressWarnings("ReferenceEquality") // snapshots share the pages that did not change
     void markDifferences(Snapshot other, BitSet cells) {
         int common = Math.min(size, other.size);
         cells.set(common, Math.max(size, other.size));

@@ -201,7 +201,7 @@ public final class VariableTable {
         unchecked.set(slot);
         if (name != null && name.history() != null) {
             history = history == null ? name.history() : history;
-            boolean isPlain = name.history() == history && !name.isParameter();
+            boolean isPlain = name.history().equals(history) && !name.isParameter();
             (isPlain ? holders.computeIfAbsent(name.slot(), _ -> new BitSet()) : alwaysChecked).set(slot);
         }
     }
@@ -273,7 +273,8 @@ public final class VariableTable {
         }
         unchecked.or(alwaysChecked);
         for (int slot = inputSlots.nextSetBit(0); slot >= 0; slot = inputSlots.nextSetBit(slot + 1)) {
-            if (holders.get(slot) instanceof BitSet ours) {
+            BitSet ours = holders.get(slot);
+            if (ours != null) {
                 unchecked.or(ours);
             }
         }

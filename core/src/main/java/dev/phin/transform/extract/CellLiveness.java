@@ -48,7 +48,8 @@ final class CellLiveness {
             past.set(block.id());
             landings.set(block.id(), block.isLanding());
             // The handler that unlocks covers itself, but never goes round.
-            boolean unlocks = block.thrower() instanceof Inst thrower && thrower.op() == Op.MONITOR_EXIT;
+            Inst thrower = block.thrower();
+            boolean unlocks = thrower != null && thrower.op() == Op.MONITOR_EXIT;
             for (int i = 0; i < (unlocks ? block.edges().size() : block.successorCount()); i++) {
                 if (past.get(block.successor(i).target().id())) {
                     looping.set(block.id());

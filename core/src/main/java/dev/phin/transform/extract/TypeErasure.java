@@ -16,7 +16,6 @@ import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Use;
 import dev.phin.ir.Value;
-import dev.phin.ir.Variable;
 import dev.phin.transform.Cfg;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,7 +50,7 @@ final class TypeErasure {
     private final TypeLegalizer legalizer;
     private final SpillArrays spillArrays;
     private final Set<Value> confined = new LinkedHashSet<>();
-    private final Map<Use, Cast> casts = new IdentityHashMap<>();
+    private final IdentityHashMap<Use, Cast> casts = new IdentityHashMap<>();
 
     private TypeErasure(Function function, TypeLegalizer legalizer, SpillArrays spillArrays) {
         this.function = function;
@@ -101,7 +100,7 @@ final class TypeErasure {
         }
         for (Block block : dominators.preorder()) {
             Predicate<Object> isProved =
-                    key -> proofs.get(key) instanceof Inst proof && dominators.isAvailable(proof, block);
+                    key -> proofs.containsKey(key) && dominators.isAvailable(proofs.get(key), block);
             for (Inst inst = block.first(); inst != null; inst = inst.next()) {
                 for (Use use : uses.getOrDefault(inst, List.of())) {
                     Type type = use.value().type();
@@ -113,8 +112,9 @@ final class TypeErasure {
                 }
                 if (inst.op().hasReceiver() && inst.op() != Op.INIT && inst.op() != Op.INVOKE_SPECIAL) {
                     Type owner = Type.reference(inst.member().owner());
-                    Object proved = inst.op() == Op.INVOKE_INTERFACE ? inst.operand(0) : owner;
-                    if ((proved == owner || inst.operand(0).type().equals(owner)) && !isProved.test(proved)) {
+                    boolean isClass = inst.op() != Op.INVOKE_INTERFACE;
+                    Object proved = isClass ? owner : inst.operand(0);
+                    if ((isClass || inst.operand(0).type().equals(owner)) && !isProved.test(proved)) {
                         proofs.put(proved, inst);
                     }
                 }
@@ -146,7 +146,7 @@ final class TypeErasure {
             if (value instanceof Param param
                     && !param.block().isEntry()
                     && !function.owner().isInferred()
-                    && !(param.variable() instanceof Variable variable && variable.isParameter())) {
+                    && (param.variable() == null || !param.variable().isParameter())) {
                 merges.add(param);
             }
         }
@@ -180,7 +180,8 @@ final class TypeErasure {
 
     private void erase(Value value) {
         for (Use use : value.uses()) {
-            if (casts.get(use) instanceof Cast cast) {
+            Cast cast = casts.get(use);
+            if (cast != null) {
                 insert(cast, use);
             }
         }
