@@ -68,7 +68,7 @@ class ArchitectureTest {
             shrink.rename: archive shrink.program shrink.merge tools.jackson.* ASM
             shrink: classfile hierarchy engine archive shrink.* ASM
             archive: hierarchy.ClassSource org.apache.commons.* ASM
-            api: CORE BRIDGE shrink.* inspect archive tools.jackson.* org.apache.commons.* ASM
+            api: CORE BRIDGE shrink.* inspect archive jdk.jfr.* tools.jackson.* org.apache.commons.* ASM
             cli.view: released CORE inspect engine.Settings tools.jackson.* org.apache.commons.* com.github.difflib.*
             cli: released CORE inspect archive cli.view engine.Settings picocli me.tongfei.* org.apache.commons.*
             maven: released archive org.apache.* org.codehaus.* org.jacoco.* org.eclipse.* org.w3c.* org.xml.*
