@@ -1,11 +1,10 @@
 package dev.phin.cli;
 
-import dev.phin.cli.view.ReportPage;
+import dev.phin.page.ReportPage;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -35,8 +34,7 @@ final class ReportOption {
 
     void write(String report, PrintWriter out) throws IOException {
         if (file != null) {
-            boolean page = file.toString().toLowerCase(Locale.ROOT).matches("(?s).*\\.html?");
-            new Destination(file).write(page ? ReportPage.of(report) : report, out);
+            new Destination(file).write(ReportPage.textFor(file, report), out);
         }
     }
 }

@@ -10,6 +10,7 @@ import dev.phin.inspect.Listing;
 import dev.phin.inspect.Specimen;
 import dev.phin.ir.Function;
 import dev.phin.ir.text.Names;
+import dev.phin.page.Page;
 import dev.phin.pass.Observer;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -90,8 +91,10 @@ public final class MethodPage {
         json.close();
         String graphviz =
                 "<!-- Viz.js, under the MIT licence, with Graphviz, under the Eclipse Public License 1.0 -->\n"
-                        + "<script id=\"graphviz\" type=\"text/plain\">" + Page.resource(GRAPHVIZ) + "</script>\n";
-        return Page.assemble("method", text.toString(), graphviz, "listing.js", "graph.js", "method.js");
+                        + "<script id=\"graphviz\" type=\"text/plain\">" + Page.resource(MethodPage.class, GRAPHVIZ)
+                        + "</script>\n";
+        return Page.assemble(
+                MethodPage.class, "method", text.toString(), graphviz, "listing.js", "graph.js", "method.js");
     }
 
     private static String outcome(MethodResult result) {
