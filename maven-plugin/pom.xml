@@ -88,6 +88,12 @@
       <build>
         <plugins>
           <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+          </plugin>
+          <plugin>
             <artifactId>maven-invoker-plugin</artifactId>
             <version>3.10.1</version>
             <configuration>
@@ -100,6 +106,9 @@
               <goals>
                 <goal>verify</goal>
               </goals>
+              <environmentVariables>
+                <PHIN_CACHE>${project.build.directory}/it-cache</PHIN_CACHE>
+              </environmentVariables>
               <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
               <parallelThreads>2</parallelThreads>
               <addTestClassPath>true</addTestClassPath>

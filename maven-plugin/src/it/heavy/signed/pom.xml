@@ -8,6 +8,7 @@
   </parent>
   <artifactId>signed</artifactId>
   <properties>
+    <goal>optimize</goal>
     <optimize.phase>package</optimize.phase>
   </properties>
   <build>
@@ -21,7 +22,7 @@
           <execution>
             <phase>${optimize.phase}</phase>
             <goals>
-              <goal>optimize</goal>
+              <goal>${goal}</goal>
             </goals>
           </execution>
         </executions>

@@ -68,10 +68,13 @@ class ArchitectureTest {
             shrink.rename: archive shrink.program shrink.merge tools.jackson.* ASM
             shrink: classfile hierarchy engine archive shrink.* ASM
             archive: hierarchy.ClassSource org.apache.commons.* ASM
+            page:
+            cache:
+            build: released archive cache page
             api: CORE BRIDGE shrink.* inspect archive tools.jackson.* org.apache.commons.* ASM
-            cli.view: released CORE inspect engine.Settings tools.jackson.* org.apache.commons.* com.github.difflib.*
-            cli: released CORE inspect archive cli.view engine.Settings picocli me.tongfei.* org.apache.commons.*
-            maven: released archive org.apache.* org.codehaus.* org.jacoco.* org.eclipse.* org.w3c.* org.xml.*
+            cli.view: released page CORE inspect engine.Settings tools.jackson.* org.apache.commons.* com.github.difflib.*
+            cli: released page CORE inspect archive cli.view engine.Settings picocli me.tongfei.* org.apache.commons.*
+            maven: released archive build cache org.apache.* org.codehaus.* org.jacoco.* org.eclipse.* org.w3c.* org.xml.*
             """;
 
     @Test

@@ -61,7 +61,7 @@ abstract class ArchiveMojo extends RewritingMojo {
         Path attached = attached(classifier);
         boolean copied = false;
         if (attached != null) {
-            optimize(attached, attached, stateFolder(), mayUnsign, report);
+            optimize(attached, attached, stateFolder(), mayUnsign, true);
         } else if (classifier == null || classifier.isBlank()) {
             copied = optimizeInPlace(main, mayUnsign);
         } else if (main != null) {
@@ -93,7 +93,7 @@ abstract class ArchiveMojo extends RewritingMojo {
             packages().requireNoBundleOf(archives);
         }
         if (main != null) {
-            optimize(main, main, stateFolder(), mayUnsign, report);
+            optimize(main, main, stateFolder(), mayUnsign, true);
         }
         optimizeOthers(others, "", mayUnsign);
         // Phin cannot wait for an assembly, which may be a distribution that must hold the optimized jar.
@@ -120,7 +120,7 @@ abstract class ArchiveMojo extends RewritingMojo {
     private void optimizeOthers(List<Path> archives, String stage, boolean mayUnsign)
             throws IOException, MojoFailureException {
         for (Path archive : archives) {
-            optimize(archive, archive, Path.of(stateFolder() + stage + '-' + archive.getFileName()), mayUnsign, null);
+            optimize(archive, archive, Path.of(stateFolder() + stage + '-' + archive.getFileName()), mayUnsign, false);
         }
     }
 
@@ -132,7 +132,7 @@ abstract class ArchiveMojo extends RewritingMojo {
                 + '.'
                 + artifact.getArtifactHandler().getExtension();
         Path target = Path.of(project.getBuild().getDirectory(), name);
-        optimize(main, target, stateFolder(), mayUnsign, report);
+        optimize(main, target, stateFolder(), mayUnsign, true);
         if (writes()) {
             projectHelper.attachArtifact(project, artifact.getType(), classifier, target.toFile());
         } else {
@@ -140,13 +140,15 @@ abstract class ArchiveMojo extends RewritingMojo {
         }
     }
 
-    private void optimize(Path source, Path target, Path state, boolean mayUnsign, @Nullable File reportFile)
+    /** The primary archive is the main artifact or that of the classifier, which the user's file names are for. */
+    private void optimize(Path source, Path target, Path state, boolean mayUnsign, boolean isPrimary)
             throws IOException, MojoFailureException {
         if (writes()) {
             packages().requireNoSignatureOf(target);
         }
-        LastBuild last = new LastBuild(state, source);
-        optimize(source, target, last, mayUnsign, reportFile);
+        LastBuild last = new LastBuild(state, source, mappingOf(target, isPrimary));
+        optimize(source, target, last, mayUnsign, isPrimary ? report : null);
+        deliver(last.mapping(), target, isPrimary);
         if (Files.exists(target)) {
             packages().markSeen(target);
         }
@@ -154,6 +156,15 @@ abstract class ArchiveMojo extends RewritingMojo {
             listen(new Coverage(project, last.input(), target, getLog())::protectFigures);
         }
     }
+
+    /** Where the run is to write a mapping, if it makes one. */
+    @Nullable
+    Path mappingOf(Path target, boolean isPrimary) throws IOException {
+        return null;
+    }
+
+    /** Tells Maven of what a run made besides the target. */
+    void deliver(@Nullable Path mapping, Path target, boolean isPrimary) throws IOException {}
 
     private Packages packages() {
         return new Packages(project, session.getStartTime().toInstant());

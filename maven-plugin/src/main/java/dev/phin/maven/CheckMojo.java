@@ -1,18 +1,12 @@
 package dev.phin.maven;
 
-import dev.phin.api.CheckReport;
-import dev.phin.api.JsonReport;
-import dev.phin.api.Optimizer;
-import dev.phin.api.Options;
-import dev.phin.api.Progress;
-import dev.phin.api.Summary;
-import dev.phin.api.Text;
-import dev.phin.maven.Transcript.Kind;
+import dev.phin.build.Request.Command;
+import dev.phin.build.Request.Option;
+import dev.phin.build.Transcript;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -27,6 +21,9 @@ import org.jspecify.annotations.Nullable;
         requiresDependencyResolution = ResolutionScope.COMPILE_PLUS_RUNTIME,
         threadSafe = true)
 public final class CheckMojo extends PhinMojo {
+    private static final String ADVICE =
+            "Add the optimize goal to split them, or accept them in <excludes> or a <baseline>.";
+
     /** Checks the attached artifact with this classifier instead of the main one. */
     @Parameter(property = "phin.classifier")
     @Nullable
@@ -49,47 +46,25 @@ public final class CheckMojo extends PhinMojo {
             getLog().info(skip ? "Skipping, because phin.skip is set" : "Skipping, because there are no classes");
             return;
         }
-        Options options = options()
-                .profile(profile == null ? null : profile.toPath())
-                .baseline(baseline == null ? null : baseline.toPath())
-                .build();
-        String key = key(options, input, Fingerprints.ofContents(input), contentsOf(profile), contentsOf(baseline));
+        String key = key(input, Fingerprints.ofContents(input), contentsOf(profile), contentsOf(baseline));
         Path saved = stateFolder().resolve("transcript");
         // A baseline that is missing has to be written, whatever was saved.
         Transcript transcript = baseline != null && !baseline.exists() ? null : Transcript.load(saved, key);
         if (transcript == null) {
-            transcript = transcribe(new Optimizer(options).check(List.of(input), Progress.NONE));
+            transcript = fork(request(Command.CHECK)
+                    .with(Option.INPUT, input)
+                    .with(Option.PROFILE, profile)
+                    .with(Option.BASELINE, baseline)
+                    .with(Option.ADVICE, ADVICE));
             transcript.save(saved, key);
         } else {
             getLog().info(input + " has not changed since it was checked, with this result:");
         }
-        transcript.play(getLog(), report == null ? null : report.toPath());
+        play(transcript, report);
     }
 
     private static String contentsOf(@Nullable File file) throws IOException {
         return file == null ? "" : file + (file.exists() ? Fingerprints.ofContents(file.toPath()) : "");
-    }
-
-    private Transcript transcribe(CheckReport result) throws IOException {
-        Transcript transcript = new Transcript();
-        Summary summary = Summary.of(result, verbose);
-        for (int i = 0; i < summary.findings().size(); i++) {
-            boolean over = result.findings().get(i).status() == CheckReport.Status.OVER;
-            transcript.add(over ? Kind.ERROR : Kind.INFO, summary.findings().get(i));
-        }
-        transcript.add(summary);
-        if (report != null) {
-            transcript.add(Kind.REPORT, JsonReport.of(result));
-        }
-        if (result.failures() > 0) {
-            transcript.add(
-                    Kind.FAILURE,
-                    Text.count(result.failures(), "method") + " over the limit of "
-                            + Text.count(result.limit(), "byte")
-                            + ". Add the optimize goal to split them, or accept them in "
-                            + "<excludes> or a <baseline>.");
-        }
-        return transcript;
     }
 
     private Path input() {

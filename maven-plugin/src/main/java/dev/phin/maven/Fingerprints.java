@@ -1,12 +1,15 @@
 package dev.phin.maven;
 
+import dev.phin.archive.ArchiveException;
+import dev.phin.archive.Input;
+import dev.phin.cache.Stamps;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.apache.commons.codec.digest.DigestUtils;
 
@@ -14,32 +17,20 @@ import org.apache.commons.codec.digest.DigestUtils;
 final class Fingerprints {
     private Fingerprints() {}
 
-    /** The names, sizes and times of these files and of all below them. Reading a whole class path would be slow. */
-    static String ofStamps(List<Path> roots) throws IOException {
-        StringBuilder stamps = new StringBuilder();
-        for (Path root : roots) {
-            for (Path name : Files.exists(root) ? files(root) : List.<Path>of()) {
-                Path file = root.resolve(name);
-                stamps.append(file + " " + Files.size(file) + " " + Files.getLastModifiedTime(file) + "\n");
-            }
-        }
-        return stamps.toString();
-    }
-
     /** A digest of the names and bytes of the files at or below the root. */
     static String ofContents(Path root) throws IOException {
         StringBuilder digests = new StringBuilder();
-        for (Path name : files(root)) {
+        for (Path name : Stamps.files(root)) {
             try (InputStream in = Files.newInputStream(root.resolve(name))) {
                 digests.append(name + " " + DigestUtils.sha256Hex(in) + "\n");
             }
         }
-        return ofText(digests.toString());
+        return Stamps.digest(digests.toString());
     }
 
     /** The names and checksums of the files in an archive, apart from those that signing adds or changes. */
     static List<String> ofSignedEntries(Path archive) throws IOException {
-        try (ZipFile zip = new ZipFile(archive.toFile())) {
+        try (ZipFile zip = open(archive)) {
             return zip.stream()
                     .filter(entry -> !entry.isDirectory())
                     .filter(entry -> !entry.getName().matches("(?i)META-INF/[^/]*\\.(MF|SF|RSA|DSA|EC)"))
@@ -49,8 +40,36 @@ final class Fingerprints {
         }
     }
 
-    static String ofText(String text) {
-        return DigestUtils.sha256Hex(text);
+    /**
+     * Whether the archive may hold code that a run made of its input. It is far quicker than opening the nested
+     * archives. One that was repacked around Phin's classes is known by its size alone.
+     */
+    static boolean mayHoldChanges(Path archive, Path input, Path output) throws IOException {
+        try (ZipFile now = open(archive);
+                ZipFile before = open(input);
+                ZipFile after = open(output)) {
+            for (ZipEntry entry : Collections.list(now.entries())) {
+                ZipEntry original = before.getEntry(entry.getName());
+                ZipEntry optimized = after.getEntry(entry.getName());
+                if (original != null
+                        && optimized != null
+                        && Input.isCodeName(entry.getName())
+                        && entry.getSize() == optimized.getSize()
+                        && (entry.getSize() != original.getSize() || entry.getCrc() != original.getCrc())
+                        && (entry.getCrc() == optimized.getCrc() || Input.isArchiveName(entry.getName()))) {
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+
+    private static ZipFile open(Path archive) throws IOException {
+        try {
+            return new ZipFile(archive.toFile());
+        } catch (IOException e) {
+            throw ArchiveException.cannot("read", archive, e);
+        }
     }
 
     /** Whether two files, or two directories, hold the same. */
@@ -58,8 +77,8 @@ final class Fingerprints {
         if (!Files.isDirectory(a) || !Files.isDirectory(b)) {
             return Files.isRegularFile(a) && Files.isRegularFile(b) && Files.mismatch(a, b) < 0;
         }
-        List<Path> names = files(a);
-        if (!names.equals(files(b))) {
+        List<Path> names = Stamps.files(a);
+        if (!names.equals(Stamps.files(b))) {
             return false;
         }
         for (Path name : names) {
@@ -68,16 +87,5 @@ final class Fingerprints {
             }
         }
         return true;
-    }
-
-    /** The files at or below the root, relative to it and in order. */
-    static List<Path> files(Path root) throws IOException {
-        Path real = root.toRealPath();
-        try (Stream<Path> all = Files.walk(real)) {
-            return all.filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
-                    .map(real::relativize)
-                    .sorted()
-                    .toList();
-        }
     }
 }

@@ -9,6 +9,8 @@ import dev.phin.archive.Entry;
 import dev.phin.archive.Input;
 import dev.phin.archive.Signatures;
 import dev.phin.archive.Staging;
+import dev.phin.build.Transcript;
+import dev.phin.cache.Stamps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,8 +31,15 @@ final class LastBuild {
     private final Path input;
     private final Path output;
     private final Path transcript;
+    private final @Nullable Path mapping;
 
     LastBuild(Path folder, Path source) {
+        this(folder, source, null);
+    }
+
+    /** The mapping is a second file that the run writes, in its final place. */
+    LastBuild(Path folder, Path source, @Nullable Path mapping) {
+        this.mapping = mapping;
         this.folder = folder;
         // Tests may run on this copy, and a jar's name can be that of its module.
         input = folder.resolve("input").resolve(source.getFileName());
@@ -40,6 +49,11 @@ final class LastBuild {
 
     Path input() {
         return input;
+    }
+
+    @Nullable
+    Path mapping() {
+        return mapping;
     }
 
     /** What the last build said, if optimizing the source under this key would give its output again. */
@@ -54,7 +68,7 @@ final class LastBuild {
         if (!isComplete() || !Files.isRegularFile(file) || same(file, output) || same(file, input)) {
             return false;
         }
-        return isSigned(file) && Fingerprints.ofSignedEntries(file).equals(Fingerprints.ofSignedEntries(output));
+        return Fingerprints.ofSignedEntries(file).equals(Fingerprints.ofSignedEntries(output)) && isSigned(file);
     }
 
     private static boolean isSigned(Path archive) throws IOException {
@@ -77,25 +91,31 @@ final class LastBuild {
     }
 
     void record(Path source, String key, Transcript said) throws IOException {
-        for (Path name : Fingerprints.files(source)) {
+        for (Path name : Stamps.files(source)) {
             PathUtils.createParentDirectories(input.resolve(name));
             Files.copy(source.resolve(name), input.resolve(name));
+        }
+        if (mapping != null) {
+            Files.copy(mapping, folder.resolve("mapping"));
         }
         said.save(transcript, key);
     }
 
-    /** Gives the target the last output. Files that hold it already keep their times. */
+    /** Gives the target the last output, and restores its mapping. Files that hold it already keep their times. */
     void redo(Path target) throws IOException {
         try (Staging staging = new Staging()) {
-            for (Path name : Fingerprints.files(output)) {
+            for (Path name : Stamps.files(output)) {
                 if (!same(output.resolve(name), target.resolve(name))) {
                     stage(staging, output.resolve(name), target.resolve(name));
                 }
             }
+            if (mapping != null && !same(folder.resolve("mapping"), mapping)) {
+                stage(staging, folder.resolve("mapping"), mapping);
+            }
             staging.commit();
         }
         // Stripped signatures are the only files that an output lacks.
-        for (Path name : Fingerprints.files(input)) {
+        for (Path name : Stamps.files(input)) {
             if (!Files.exists(output.resolve(name))) {
                 Files.deleteIfExists(target.resolve(name));
             }
@@ -108,12 +128,14 @@ final class LastBuild {
             return;
         }
         try (Staging staging = new Staging()) {
-            if (Files.isRegularFile(target) && !same(target, output)) {
+            if (Files.isRegularFile(target) && !isOutput(target, mayUnsign)) {
                 undoInArchive(staging, target, mayUnsign);
             } else if (Files.isRegularFile(target) && isSigned(input) && !isSigned(output)) {
                 undoUnsigned(staging, target);
+            } else if (Files.isRegularFile(target)) {
+                stage(staging, input, target);
             } else {
-                for (Path name : Fingerprints.files(output)) {
+                for (Path name : Stamps.files(output)) {
                     Path file = target.resolve(name);
                     if (same(file, output.resolve(name)) && !same(file, input.resolve(name))) {
                         stage(staging, input.resolve(name), file);
@@ -124,9 +146,15 @@ final class LastBuild {
         }
     }
 
+    /** Undoing a signed output entry by entry would not bring back what shrinking removed. */
+    private boolean isOutput(Path archive, boolean mayUnsign) throws IOException {
+        return same(archive, output)
+                || (mayUnsign && isSignedOutput(archive) && Fingerprints.mayHoldChanges(archive, input, output));
+    }
+
     /** The copy keeps its time, so that the modules downstream do not take an unchanged output for a new one. */
     private void stage(Staging staging, Path from, Path to) throws IOException {
-        Path staged = staging.pathIn(folder);
+        Path staged = to.equals(mapping) ? staging.pathFor(to, false) : staging.pathIn(folder);
         Files.copy(from, staged);
         if (from.equals(output)) {
             Files.setLastModifiedTime(staged, Files.getLastModifiedTime(from));
@@ -145,6 +173,9 @@ final class LastBuild {
 
     /** For an output that another plugin has since shaded again or signed. */
     private void undoInArchive(Staging staging, Path archive, boolean mayUnsign) throws IOException {
+        if (!Fingerprints.mayHoldChanges(archive, input, output)) {
+            return;
+        }
         try (Input now = new Input(archive);
                 Input before = new Input(input);
                 Input after = new Input(output)) {

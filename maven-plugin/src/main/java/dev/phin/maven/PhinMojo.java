@@ -1,23 +1,20 @@
 package dev.phin.maven;
 
-import dev.phin.api.Options;
-import dev.phin.api.Preset;
-import dev.phin.api.SignedInputException;
 import dev.phin.api.Text;
-import dev.phin.engine.SelfCheckException;
-import dev.phin.pass.Pass;
+import dev.phin.build.Fork;
+import dev.phin.build.Request;
+import dev.phin.build.Request.Command;
+import dev.phin.build.Request.Option;
+import dev.phin.build.Transcript;
+import dev.phin.cache.Stamps;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
-import org.apache.commons.lang3.EnumUtils;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.ExecutionEvent;
@@ -34,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 /** The parameters that all goals share, and the options that they and the project amount to. */
 @SuppressWarnings("NullAway.Init")
 abstract class PhinMojo extends AbstractMojo {
+    private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
+
     /** Leaves the code as the compiler wrote it, undoing what an earlier build optimized. */
     @Parameter(property = "phin.skip", defaultValue = "false")
     boolean skip;
@@ -74,7 +73,7 @@ abstract class PhinMojo extends AbstractMojo {
     @Nullable
     File jdk;
 
-    /** A file to which the report is written as JSON. */
+    /** A file to which the report is written: as a page if its name ends in <code>.html</code>, or else as JSON. */
     @Parameter(property = "phin.report")
     @Nullable
     File report;
@@ -82,6 +81,15 @@ abstract class PhinMojo extends AbstractMojo {
     /** Logs whole lists instead of their first lines. */
     @Parameter(property = "phin.verbose", defaultValue = "false")
     boolean verbose;
+
+    /** Options for the JVM that Phin runs in, such as <code>-Xmx2g</code>. They follow those in <code>PHIN_OPTS</code>. */
+    @Parameter(property = "phin.jvmArgs")
+    List<String> jvmArgs = new ArrayList<>();
+
+    /** Where to keep what speeds up later builds. The default is <code>PHIN_CACHE</code>, or <code>~/.cache/phin</code>. */
+    @Parameter(property = "phin.cache")
+    @Nullable
+    File cache;
 
     @Parameter(defaultValue = "${project}", readonly = true, required = true)
     MavenProject project;
@@ -124,29 +132,59 @@ abstract class PhinMojo extends AbstractMojo {
     private static void perform(Work work) throws MojoExecutionException, MojoFailureException {
         try {
             work.run();
-        } catch (SignedInputException e) {
-            throw new MojoExecutionException(
-                    e.getMessage() + "; put Phin before the plugin that signs it, or set phin.stripSignatures", e);
-        } catch (IOException
-                | UncheckedIOException
-                | IllegalArgumentException
-                | SelfCheckException
-                | ServiceConfigurationError e) {
-            throw new MojoExecutionException(Text.printable(String.valueOf(e.getMessage())), e);
+        } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+            // A JVM that did not start has several lines to say.
+            String message =
+                    String.valueOf(e.getMessage()).lines().map(Text::printable).collect(Collectors.joining("\n"));
+            throw new MojoExecutionException(message, e);
         }
     }
 
     abstract void run() throws IOException, MojoExecutionException, MojoFailureException;
 
-    final Options.Builder options() {
-        Preset chosen = EnumUtils.getEnum(Preset.class, preset.toUpperCase(Locale.ROOT));
-        if (chosen == null) {
-            throw new IllegalArgumentException("there is no preset named " + preset + "; there are "
-                    + Arrays.toString(Preset.values()).toLowerCase(Locale.ROOT));
+    final Request request(Command command) {
+        return new Request(command)
+                .with(Option.PRESET, preset)
+                .with(Option.PASSES, items(passes))
+                .with(Option.DISABLE, items(disable))
+                .with(Option.INCLUDE, items(includes))
+                .with(Option.EXCLUDE, items(excludes))
+                .with(Option.SPLIT_LIMIT, splitLimit)
+                .with(Option.THREADS, threads)
+                .with(Option.CLASS_PATH, classPath())
+                .with(Option.JDK, jdk)
+                .with(Option.VERBOSE, verbose)
+                .with(Option.REPORT, report != null);
+    }
+
+    final Transcript fork(Request request) throws IOException {
+        Path folder = cache == null ? null : cache.toPath();
+        return new Fork(
+                        JAVA_HOME,
+                        tools(),
+                        items(jvmArgs),
+                        folder,
+                        project.getBasedir().toPath())
+                .run(request);
+    }
+
+    /** Logs what a run said, writes its report if there is a file for that, and fails the build if the run did. */
+    final void play(Transcript transcript, @Nullable File reportFile) throws IOException, MojoFailureException {
+        Transcript.Log log = new Transcript.Log(getLog()::info, getLog()::warn, getLog()::error);
+        String failure = transcript.play(log, reportFile == null ? null : reportFile.toPath());
+        if (failure != null) {
+            throw new MojoFailureException(failure);
         }
-        if (report != null && report.getName().matches("(?i).*\\.html?")) {
-            throw new IllegalArgumentException(report + ": the plugin writes JSON; the command line writes pages");
-        }
+    }
+
+    /** Phin itself, and the user's passes. */
+    private List<Path> tools() {
+        return execution.getMojoDescriptor().getPluginDescriptor().getArtifacts().stream()
+                .map(tool -> tool.getFile().toPath())
+                .toList();
+    }
+
+    private List<Path> classPath() {
         List<Path> classPath = new ArrayList<>();
         for (Artifact dependency : project.getArtifacts()) {
             File file = dependency.getFile();
@@ -157,22 +195,7 @@ abstract class PhinMojo extends AbstractMojo {
                 classPath.add(file.toPath());
             }
         }
-        List<Pass> extraPasses = new ArrayList<>();
-        for (Pass pass : ServiceLoader.load(Pass.class, PhinMojo.class.getClassLoader())) {
-            extraPasses.add(pass);
-        }
-        List<String> names = items(passes);
-        return Options.builder()
-                .preset(chosen)
-                .passes(names.isEmpty() ? null : names)
-                .disabledPasses(items(disable))
-                .extraPasses(extraPasses)
-                .includes(items(includes))
-                .excludes(items(excludes))
-                .splitLimit(splitLimit)
-                .threads(threads)
-                .classPath(classPath)
-                .jdk(jdk == null ? null : jdk.toPath());
+        return classPath;
     }
 
     /** Maven gives null for an empty element, and keeps the spaces after commas. */
@@ -206,18 +229,13 @@ abstract class PhinMojo extends AbstractMojo {
     }
 
     /** A digest of the goal's own values and of all else that a run depends on, apart from its input. */
-    final String key(Options options, Object... ownValues) throws IOException {
-        List<Path> files = new ArrayList<>(options.classPath());
-        // Phin itself, and the user's passes.
-        for (Artifact tool : execution.getMojoDescriptor().getPluginDescriptor().getArtifacts()) {
-            files.add(tool.getFile().toPath());
-        }
-        Path jdkHome = Objects.requireNonNullElse(options.jdk(), Path.of(System.getProperty("java.home")));
-        for (String classes : List.of("lib/modules", "lib/rt.jar", "jre/lib/rt.jar")) {
-            files.add(jdkHome.resolve(classes));
-        }
+    final String key(Object... ownValues) throws IOException {
+        List<Path> files = new ArrayList<>(classPath());
+        files.addAll(tools());
+        files.addAll(Stamps.jdkFiles(JAVA_HOME));
+        files.addAll(jdk == null ? List.of() : Stamps.jdkFiles(jdk.toPath()));
         List<Object> values = List.of(
                 preset, passes, disable, includes, excludes, splitLimit, verbose, report != null, List.of(ownValues));
-        return Fingerprints.ofText(values + "\n" + Fingerprints.ofStamps(files));
+        return Stamps.digest(values + " " + jdk + "\n" + Stamps.of(files));
     }
 }

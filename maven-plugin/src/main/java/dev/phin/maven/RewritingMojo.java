@@ -1,12 +1,9 @@
 package dev.phin.maven;
 
-import dev.phin.api.ColdJvm;
-import dev.phin.api.Job;
-import dev.phin.api.JsonReport;
-import dev.phin.api.Optimizer;
-import dev.phin.api.Options;
-import dev.phin.api.Report;
-import dev.phin.api.Summary;
+import dev.phin.build.Request;
+import dev.phin.build.Request.Command;
+import dev.phin.build.Request.Option;
+import dev.phin.build.Transcript;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -57,19 +54,20 @@ abstract class RewritingMojo extends PhinMojo {
             getLog().info("Skipping, because phin.skip is set");
             return;
         }
-        Options options = options()
-                .selfCheck(selfCheck)
-                .stripSignatures(stripSignatures)
-                .dryRun(dryRun)
-                .build();
-        String key = key(options, source, target, selfCheck, stripSignatures, dryRun, settings());
+        String key =
+                key(source, target, String.valueOf(last.mapping()), selfCheck, stripSignatures, dryRun, settings());
         boolean keepsSignature = !mayUnsign && last.isSignedOutput(target);
         Transcript transcript = last.transcriptFor(source, key, keepsSignature && source.equals(target));
         if (transcript == null) {
-            ColdJvm.tune();
-            Optimizer optimizer = new Optimizer(options);
             last.undo(source, mayUnsign);
-            transcript = rewrite(optimizer, new Job(source, last.begin()), target);
+            transcript = fork(request()
+                    .with(Option.INPUT, source)
+                    .with(Option.OUTPUT, last.begin())
+                    .with(Option.DESTINATION, target)
+                    .with(Option.MAPPING, last.mapping())
+                    .with(Option.SELF_CHECK, selfCheck)
+                    .with(Option.STRIP_SIGNATURES, stripSignatures)
+                    .with(Option.DRY_RUN, dryRun));
             if (!dryRun) {
                 last.record(source, key, transcript);
                 last.redo(target);
@@ -80,7 +78,7 @@ abstract class RewritingMojo extends PhinMojo {
                 last.redo(target);
             }
         }
-        transcript.play(getLog(), reportFile == null ? null : reportFile.toPath());
+        play(transcript, reportFile);
     }
 
     /** What else the goal's output depends on. */
@@ -88,18 +86,8 @@ abstract class RewritingMojo extends PhinMojo {
         return List.of();
     }
 
-    /** Does the work. The job's output will be moved to the target. */
-    Transcript rewrite(Optimizer optimizer, Job job, Path target) throws IOException {
-        Report result = optimizer.optimize(job.input(), job.output()).withOutput(target);
-        return transcribe(Summary.of(result, verbose), report == null ? null : JsonReport.of(result));
-    }
-
-    static Transcript transcribe(Summary summary, @Nullable String json) {
-        Transcript transcript = new Transcript();
-        transcript.add(summary);
-        if (json != null) {
-            transcript.add(Transcript.Kind.REPORT, json);
-        }
-        return transcript;
+    /** The goal's command, with the options that only it has. */
+    Request request() {
+        return request(Command.OPTIMIZE);
     }
 }

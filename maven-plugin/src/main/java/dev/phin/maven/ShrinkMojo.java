@@ -1,14 +1,12 @@
 package dev.phin.maven;
 
-import dev.phin.api.Job;
-import dev.phin.api.JsonReport;
-import dev.phin.api.Optimizer;
-import dev.phin.api.Progress;
-import dev.phin.api.ShrinkOptions;
-import dev.phin.api.ShrinkReport;
-import dev.phin.api.Summary;
-import dev.phin.archive.Entry;
+import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Input;
+import dev.phin.build.Request;
+import dev.phin.build.Request.Command;
+import dev.phin.build.Request.Option;
+import dev.phin.build.RuleFiles;
+import dev.phin.cache.Stamps;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,11 +14,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Removes what the application does not use of the dependencies that are packed with it, and optimizes the rest. It
@@ -60,6 +60,19 @@ public final class ShrinkMojo extends ArchiveMojo {
     @Parameter(property = "phin.platforms")
     List<String> platforms = new ArrayList<>();
 
+    /** Infers no more than ProGuard and R8 do, and shrinks the application's own code too. */
+    @Parameter(property = "phin.rulesOnly", defaultValue = "false")
+    boolean rulesOnly;
+
+    /** Shortens the names that the program cannot observe, and attaches the mapping with the type <code>mapping</code>. */
+    @Parameter(property = "phin.rename", defaultValue = "false")
+    boolean rename;
+
+    /** Where renaming writes its mapping. The default is beside the archive, ending in <code>.mapping</code>. */
+    @Parameter(property = "phin.mapping")
+    @Nullable
+    File mapping;
+
     /** The other dependencies are in the archive, and would keep themselves whole. */
     @Override
     boolean isOutside(Artifact dependency) {
@@ -74,42 +87,63 @@ public final class ShrinkMojo extends ArchiveMojo {
                 keep,
                 why,
                 platforms,
-                Fingerprints.ofStamps(paths(rules)),
-                Fingerprints.ofStamps(paths(loaded)));
+                rulesOnly,
+                rename,
+                Stamps.of(RuleFiles.withIncluded(paths(rules))),
+                Stamps.of(paths(loaded)));
     }
 
     @Override
-    Transcript rewrite(Optimizer optimizer, Job job, Path target) throws IOException {
-        ShrinkOptions options = ShrinkOptions.builder()
-                .mainClasses(items(mainClasses))
-                .own(items(own).isEmpty() ? ownPackages() : items(own))
-                .keep(items(keep))
-                .rules(paths(rules))
-                .loaded(paths(loaded))
-                .why(items(why))
-                .platforms(items(platforms))
-                .build();
-        ShrinkReport result =
-                optimizer.shrink(List.of(job), options, Progress.NONE).withOutput(target);
-        return transcribe(Summary.of(result, verbose), report == null ? null : JsonReport.of(result));
+    Request request() {
+        return request(Command.SHRINK)
+                .with(Option.MAIN, items(mainClasses))
+                .with(Option.OWN, items(own))
+                .with(Option.OWN_CLASSES, project.getBuild().getOutputDirectory())
+                .with(Option.KEEP, items(keep))
+                .with(Option.RULES, paths(rules))
+                .with(Option.LOADED, paths(loaded))
+                .with(Option.WHY, items(why))
+                .with(Option.PLATFORM, items(platforms))
+                .with(Option.RULES_ONLY, rulesOnly)
+                .with(Option.RENAME, rename);
+    }
+
+    @Override
+    @Nullable
+    Path mappingOf(Path target, boolean isPrimary) throws ArchiveException {
+        if (mapping == null || !isPrimary) {
+            return rename ? beside(target) : null;
+        }
+        if (Input.isCodeName(mapping.getName())) {
+            throw new ArchiveException(mapping, "is no place for the mapping; give it a name such as app.mapping");
+        }
+        return mapping.toPath();
+    }
+
+    private static Path beside(Path archive) {
+        return Path.of(archive.toString().replaceFirst("\\.[jwe]ar$", "") + ".mapping");
+    }
+
+    @Override
+    void deliver(@Nullable Path file, Path target, boolean isPrimary) throws IOException {
+        if (!writes() || !beside(target).equals(file)) {
+            // An earlier build's would restore wrong names.
+            Files.deleteIfExists(beside(target));
+        }
+        if (!writes() || file == null) {
+            return;
+        }
+        if (isPrimary) {
+            projectHelper.attachArtifact(project, "mapping", StringUtils.trimToNull(classifier), file.toFile());
+        }
+        for (Artifact other : isPrimary ? List.<Artifact>of() : List.copyOf(project.getAttachedArtifacts())) {
+            if (target.toFile().equals(other.getFile())) {
+                projectHelper.attachArtifact(project, "mapping", other.getClassifier(), file.toFile());
+            }
+        }
     }
 
     private static List<Path> paths(List<File> files) {
         return files.stream().filter(Objects::nonNull).map(File::toPath).toList();
-    }
-
-    private List<String> ownPackages() throws IOException {
-        Path classes = Path.of(project.getBuild().getOutputDirectory());
-        if (!Files.isDirectory(classes)) {
-            return List.of();
-        }
-        try (Input input = new Input(classes)) {
-            return input.root().entries().stream()
-                    .map(Entry::className)
-                    .filter(Objects::nonNull)
-                    .map(name -> name.replaceFirst("/[^/]*$", ""))
-                    .distinct()
-                    .toList();
-        }
     }
 }

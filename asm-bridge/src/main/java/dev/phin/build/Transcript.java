@@ -1,15 +1,15 @@
-package dev.phin.maven;
+package dev.phin.build;
 
 import dev.phin.api.Summary;
 import dev.phin.archive.Staging;
+import dev.phin.page.ReportPage;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.maven.plugin.MojoFailureException;
-import org.apache.maven.plugin.logging.Log;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,32 +17,48 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It is saved as one file, in which each line starts with its kind.
  */
-final class Transcript {
-    enum Kind {
+public final class Transcript {
+    public enum Kind {
         INFO,
         WARNING,
         ERROR,
         /** A line of the JSON report. */
         REPORT,
-        /** Why the build fails. */
-        FAILURE
+        /** What a check found, and why the build fails. */
+        FAILURE,
+        /** Why the run could not be done. */
+        FAULT
     }
+
+    /** A build tool's log, by level. */
+    public record Log(Consumer<String> info, Consumer<String> warning, Consumer<String> error) {}
 
     private record Line(Kind kind, String text) {}
 
     private final List<Line> lines = new ArrayList<>();
 
-    void add(Kind kind, String text) {
+    public void add(Kind kind, String text) {
         text.lines().forEach(line -> lines.add(new Line(kind, line)));
     }
 
-    void add(Summary summary) {
+    public void add(Summary summary) {
         summary.warnings().forEach(warning -> add(Kind.WARNING, warning));
         summary.lines().forEach(line -> add(Kind.INFO, line));
     }
 
+    /** The lines of one kind, each with its end. */
+    String text(Kind kind) {
+        StringBuilder text = new StringBuilder();
+        for (Line line : lines) {
+            if (line.kind == kind) {
+                text.append(line.text).append('\n');
+            }
+        }
+        return text.toString();
+    }
+
     /** Saves it under a key, which stands for all that the run depended on. */
-    void save(Path file, String key) throws IOException {
+    public void save(Path file, String key) throws IOException {
         StringBuilder text = new StringBuilder(key).append('\n');
         for (Line line : lines) {
             text.append(line.kind).append(' ').append(line.text).append('\n');
@@ -51,7 +67,7 @@ final class Transcript {
     }
 
     /** Null unless the file was saved under this key. */
-    static @Nullable Transcript load(Path file, String key) throws IOException {
+    public static @Nullable Transcript load(Path file, String key) throws IOException {
         List<String> saved = Files.exists(file) ? Files.readAllLines(file) : List.of();
         if (saved.indexOf(key) != 0) {
             return null;
@@ -64,24 +80,25 @@ final class Transcript {
         return transcript;
     }
 
-    /** Logs it, writes the report if there is a file for that, and fails the build if the run did. */
-    void play(Log log, @Nullable Path reportFile) throws IOException, MojoFailureException {
-        StringBuilder report = new StringBuilder();
-        String failure = null;
+    /**
+     * Logs it, and writes the report if there is a file for that.
+     *
+     * @return why the build must fail, or null
+     */
+    public @Nullable String play(Log log, @Nullable Path reportFile) throws IOException {
         for (Line line : lines) {
             switch (line.kind) {
-                case INFO -> log.info(line.text);
-                case WARNING -> log.warn(line.text);
-                case ERROR -> log.error(line.text);
-                case REPORT -> report.append(line.text).append('\n');
-                case FAILURE -> failure = line.text;
+                case INFO -> log.info.accept(line.text);
+                case WARNING -> log.warning.accept(line.text);
+                case ERROR, FAULT -> log.error.accept(line.text);
+                case REPORT, FAILURE -> {}
             }
         }
         if (reportFile != null) {
-            Staging.replace(reportFile, report.toString().getBytes(StandardCharsets.UTF_8));
+            String report = ReportPage.textFor(reportFile, text(Kind.REPORT));
+            Staging.replace(reportFile, report.getBytes(StandardCharsets.UTF_8));
         }
-        if (failure != null) {
-            throw new MojoFailureException(failure);
-        }
+        String failure = text(Kind.FAILURE).strip();
+        return failure.isEmpty() ? null : failure;
     }
 }
