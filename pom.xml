@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+    child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.phin</groupId>
@@ -10,6 +11,8 @@
   <name>Phin</name>
   <description>A bytecode optimizer for JVM class files</description>
 
+  <url>https://phin.dev</url>
+
   <licenses>
     <license>
       <name>Apache-2.0</name>
@@ -17,11 +20,23 @@
     </license>
   </licenses>
 
+  <developers>
+    <developer>
+      <name>The Phin authors</name>
+    </developer>
+  </developers>
+
+  <scm child.scm.connection.inherit.append.path="false" child.scm.url.inherit.append.path="false">
+    <connection>scm:git:https://phin.dev/phin.git</connection>
+    <url>https://phin.dev/phin.git</url>
+  </scm>
+
   <modules>
     <module>core</module>
     <module>asm-bridge</module>
     <module>cli</module>
     <module>maven-plugin</module>
+    <module>gradle-plugin</module>
     <module>it-tests</module>
   </modules>
 
@@ -89,6 +104,19 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${project.basedir}/..</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
+
     <pluginManagement>
       <plugins>
         <plugin>
