@@ -1,11 +1,8 @@
 package dev.phin.it.bench;
 
-import dev.phin.api.Optimizer;
 import dev.phin.it.rig.Command;
-import dev.phin.it.rig.Folders;
 import dev.phin.it.rig.Jdk;
 import dev.phin.it.rig.Library;
-import dev.phin.it.rig.Maven;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,18 +10,12 @@ import java.util.List;
 
 /** A project whose resources are the contents of the input, so that a build packages them as if it had compiled them. */
 final class MavenProject {
-    private static boolean isInstalled;
 
     private MavenProject() {}
 
     /** With no goal, Phin takes no part. */
     static Command build(String goal, Library input, Path output) throws IOException {
-        if (!isInstalled) {
-            Maven.command("install", "-Dquick", "--projects", "maven-plugin", "--also-make")
-                    .in(Folders.ROOT)
-                    .output();
-            isInstalled = true;
-        }
+
         Path project = output.getParent();
         Path resources = Files.createDirectories(project.resolve("src/main/resources"));
         if (input.jar().toString().endsWith(".class")) {
@@ -33,8 +24,8 @@ final class MavenProject {
             Jdk.RUNNING.tool("jar", "xf", input.jar()).in(resources).output();
         }
         Files.writeString(project.resolve("pom.xml"), pom(goal.isEmpty() ? "" : plugin(goal)));
-        return Maven.command("verify", goal.equals("check") ? List.of("-Dphin.excludes=**") : List.of())
-                .in(project);
+        List<String> accepted = goal.equals("check") ? List.of("-Dphin.excludes=**") : List.of();
+        return Plugins.clean("maven " + goal, Plugins.maven(project, "verify", accepted));
     }
 
     private static String pom(String plugin) {
@@ -48,12 +39,12 @@ final class MavenProject {
         """.formatted(plugin);
     }
 
-    private static String plugin(String goal) {
+    static String plugin(String goal) {
         return """
         <plugin>
           <groupId>dev.phin</groupId><artifactId>phin-maven-plugin</artifactId><version>%s</version>
           <executions><execution><goals><goal>%s</goal></goals></execution></executions>
         </plugin>
-        """.formatted(Optimizer.class.getPackage().getImplementationVersion(), goal);
+        """.formatted(Plugins.VERSION, goal);
     }
 }

@@ -8,7 +8,6 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Locale;
 
@@ -19,6 +18,8 @@ enum Sample {
     MID,
     BOOT,
     KOTLIN;
+
+    static final Path BOOT_PROJECT = Folders.WORK.resolve("speed/boot");
 
     Library fetch() throws IOException {
         return switch (this) {
@@ -39,14 +40,10 @@ enum Sample {
     }
 
     private static Path bootApplication() throws IOException {
-        Path project = Files.createDirectories(Folders.WORK.resolve("speed/boot"));
+        Path project = Files.createDirectories(BOOT_PROJECT);
         Path jar = project.resolve("target/shop.jar");
         if (!Files.exists(jar)) {
-            Path sources = Files.createDirectories(project.resolve("src/main/java/shop"));
-            Path template = Folders.RESOURCES.resolve("boot");
-            Files.copy(
-                    template.resolve("Shop.java"), sources.resolve("Shop.java"), StandardCopyOption.REPLACE_EXISTING);
-            Files.copy(template.resolve("pom.xml"), project.resolve("pom.xml"), StandardCopyOption.REPLACE_EXISTING);
+            BootProject.write(project, "");
             Maven.command("package").in(project).output();
         }
         return jar;

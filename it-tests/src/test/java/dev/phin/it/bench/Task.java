@@ -38,9 +38,27 @@ record Task(String name, Setup setup, Set<Sample> usual) {
             task("html-report", (in, out) -> report(in, out, "report.html"), CLASS, SMALL),
             task("library", (in, out) -> EMBEDDED.with("optimizer", in.jar(), out), CLASS, SMALL),
             task("visitor", (in, out) -> EMBEDDED.with("visitor", in.jar()), CLASS, SMALL, MID),
-            task("maven-alone", (in, out) -> MavenProject.build("", in, out), SMALL, BOOT),
-            task("maven-optimize", (in, out) -> MavenProject.build("optimize", in, out), SMALL, BOOT),
-            task("maven-optimize-again", (in, out) -> again(MavenProject.build("optimize", in, out)), SMALL, BOOT),
+            task("maven-alone", (in, out) -> maven(false, in, out), SMALL, BOOT),
+            task("maven-optimize", (in, out) -> maven(true, in, out), SMALL, BOOT),
+            task("maven-optimize-again", (in, out) -> again(maven(true, in, out)), SMALL, BOOT),
+            task(
+                    "maven-alone-changed",
+                    (_, out) -> BootProject.changed(BootProject.maven(false, out.getParent())),
+                    BOOT),
+            task(
+                    "maven-optimize-changed",
+                    (_, out) -> BootProject.changed(BootProject.maven(true, out.getParent())),
+                    BOOT),
+            task("gradle-alone", (_, out) -> BootProject.gradle(false, out.getParent()), BOOT),
+            task("gradle-optimize", (_, out) -> BootProject.gradle(true, out.getParent()), BOOT),
+            task(
+                    "gradle-alone-changed",
+                    (_, out) -> BootProject.changed(BootProject.gradle(false, out.getParent())),
+                    BOOT),
+            task(
+                    "gradle-optimize-changed",
+                    (_, out) -> BootProject.changed(BootProject.gradle(true, out.getParent())),
+                    BOOT),
             task("maven-classes", (in, out) -> MavenProject.build("optimize-classes", in, out), SMALL),
             task("maven-classes-again", (in, out) -> again(MavenProject.build("optimize-classes", in, out)), SMALL),
             task("maven-check", (in, out) -> MavenProject.build("check", in, out), SMALL));
@@ -69,6 +87,12 @@ record Task(String name, Setup setup, Set<Sample> usual) {
                 Files.writeString(
                         output.resolveSibling("input.ir"),
                         PHIN.with("ir", input.jar()).output()));
+    }
+
+    private static Command maven(boolean withPhin, Library input, Path output) throws IOException {
+        return input.jar().startsWith(Sample.BOOT_PROJECT)
+                ? BootProject.maven(withPhin, output.getParent())
+                : MavenProject.build(withPhin ? "optimize" : "", input, output);
     }
 
     private static Command again(Command build) {
