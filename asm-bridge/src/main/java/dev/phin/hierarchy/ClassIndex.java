@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
@@ -29,9 +30,10 @@ public final class ClassIndex implements Closeable {
     /** The oldest release of Java that the code runs on. */
     private final int floor;
 
-    private final Map<Integer, ClassIndex> byFloor = new ConcurrentHashMap<>(4);
-    private final Map<String, Optional<Header>> headers = new ConcurrentHashMap<>();
-    private final Map<String, Members> members = new ConcurrentHashMap<>();
+    private final Map<Integer, ClassIndex> byFloor;
+    private final Map<String, Optional<Header>> headers;
+    private final Map<String, Members> members;
+    private final @Nullable Consumer<String> watcher;
 
     /** For code that may run on any release that its version allows. */
     public ClassIndex(ClassSource input, ClassSource dependencies) {
@@ -43,7 +45,27 @@ public final class ClassIndex implements Closeable {
         this.dependencies = dependencies;
         this.jdk = jdk;
         this.floor = floor;
+        byFloor = new ConcurrentHashMap<>(4);
+        headers = new ConcurrentHashMap<>();
+        members = new ConcurrentHashMap<>();
+        watcher = null;
         Releases.preload();
+    }
+
+    private ClassIndex(ClassIndex shared, Consumer<String> watcher) {
+        input = shared.input;
+        dependencies = shared.dependencies;
+        jdk = shared.jdk;
+        floor = shared.floor;
+        byFloor = shared.byFloor;
+        headers = shared.headers;
+        members = shared.members;
+        this.watcher = watcher;
+    }
+
+    /** The same index, which tells the watcher each name that it is asked about, even if it knows the answer. */
+    public ClassIndex watched(Consumer<String> watcher) {
+        return new ClassIndex(this, watcher);
     }
 
     /**
@@ -98,11 +120,13 @@ public final class ClassIndex implements Closeable {
     /** The index as a class of this version sees it. */
     ClassIndex seenFrom(int version) {
         int release = Math.max(floor, Math.clamp(version - VERSION_OF_RELEASE_0, Releases.OLDEST, Releases.NEWEST));
-        return byFloor.computeIfAbsent(release, _ -> new ClassIndex(input, dependencies, jdk, release));
+        ClassIndex seen = byFloor.computeIfAbsent(release, _ -> new ClassIndex(input, dependencies, jdk, release));
+        return watcher == null ? seen : seen.watched(watcher);
     }
 
     @Nullable
     Header header(String name) {
+        tell(name);
         Optional<Header> header = headers.get(name);
         if (header == null) {
             List<byte[]> versions = new ArrayList<>(1);
@@ -114,6 +138,7 @@ public final class ClassIndex implements Closeable {
     }
 
     Members members(Header header) {
+        tell(header.name());
         Members found = members.get(header.name());
         if (found == null) {
             List<byte[]> versions = new ArrayList<>(1);
@@ -124,6 +149,12 @@ public final class ClassIndex implements Closeable {
             members.put(header.name(), found);
         }
         return found;
+    }
+
+    private void tell(String name) {
+        if (watcher != null) {
+            watcher.accept(name);
+        }
     }
 
     /** Collects each definition that might be the one that is loaded. */
