@@ -24,6 +24,7 @@ public final class Optimizer {
     private final Options options;
     private final Pipeline pipeline;
     private final @Nullable MethodFilter gate;
+    private final @Nullable Path cache;
 
     /** Throws {@link IllegalArgumentException} if the options name a pass that does not exist. */
     public Optimizer(Options options) {
@@ -32,6 +33,11 @@ public final class Optimizer {
 
     /** The gate is asked about each method that the options allow to change. */
     Optimizer(Options options, @Nullable MethodFilter gate) {
+        this(options, gate, null);
+    }
+
+    private Optimizer(Options options, @Nullable MethodFilter gate, @Nullable Path cache) {
+        this.cache = cache;
         this.options = options;
         this.gate = gate;
         Passes passes = new Passes(options.extraPasses());
@@ -49,6 +55,22 @@ public final class Optimizer {
     }
 
     /**
+     * An optimizer that saves its results for the classes of archives in this directory, and reuses them while they
+     * are what it would work out again. Any number of runs may share the directory, and it holds at most 1 GB.
+     *
+     * <p>Shrinking and checking do not use it, nor does a run with a self-check, an observer, a class lookup or passes
+     * of the caller's.
+     */
+    public Optimizer withCache(Path directory) {
+        return new Optimizer(options, gate, directory);
+    }
+
+    @Nullable
+    Path cache() {
+        return gate == null && Reuse.suits(options) ? cache : null;
+    }
+
+    /**
      * Optimizes one class on the calling thread. The array is not changed.
      *
      * @throws UncheckedIOException if the options name a JDK that cannot be read
@@ -58,7 +80,7 @@ public final class Optimizer {
             ClassIndex index = workspace.index(Input.source(classFile));
             ClassResult result = engine(index, workspace.filter()).optimize(classFile);
             ReportBuilder report = new ReportBuilder(options);
-            report.add(result.name() + ".class", classFile.length, result);
+            report.add(result.name() + ".class", classFile.length, result.bytes().length, result);
             return new OptimizedClass(
                     result.bytes(), report.build(workspace.classPath().warnings()));
         } catch (IOException e) {

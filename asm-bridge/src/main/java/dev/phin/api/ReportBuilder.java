@@ -46,15 +46,15 @@ final class ReportBuilder {
         warnings.add(warning);
     }
 
-    void add(Entry entry, ClassResult result) {
+    void add(Entry entry, ClassResult result, int sizeAfter) {
         if (result.problem() == null && !result.name().equals(entry.className())) {
             skip(entry.location(), "the class's name does not match its path");
         } else {
-            add(entry.location(), entry.size(), result);
+            add(entry.location(), entry.size(), sizeAfter, result);
         }
     }
 
-    void add(String location, long sizeBefore, ClassResult result) {
+    void add(String location, long sizeBefore, int sizeAfter, ClassResult result) {
         String problem = result.problem();
         if (problem != null) {
             problems.add(new Copied(location, problem));
@@ -72,7 +72,7 @@ final class ReportBuilder {
         for (Map.Entry<String, Tally> pass : result.passes().entrySet()) {
             pass.getValue().addTo(passes, pass.getKey());
         }
-        Totals own = new Totals(1, result.methods().size(), sizeBefore, result.bytes().length, codeBefore, codeAfter);
+        Totals own = new Totals(1, result.methods().size(), sizeBefore, sizeAfter, codeBefore, codeAfter);
         totals = totals.plus(own);
         String name = result.name();
         String packageName =

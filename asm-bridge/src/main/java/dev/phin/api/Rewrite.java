@@ -7,6 +7,7 @@ import dev.phin.archive.Content;
 import dev.phin.archive.Entry;
 import dev.phin.archive.Signatures;
 import dev.phin.archive.Staging;
+import dev.phin.cache.Rewritten;
 import dev.phin.engine.ClassOptimizer;
 import dev.phin.engine.ClassResult;
 import dev.phin.engine.MethodFilter;
@@ -38,7 +39,7 @@ final class Rewrite implements Workspace.Visitor {
     private final Options options;
     private final Workspace workspace;
     private final Staging staging;
-    private final InOrder<Done> classes;
+    private final InOrder<Rewritten> classes;
     private final ReportBuilder report;
     private final Set<Container> skipped = new HashSet<>();
     private final Set<Container> stripped = new HashSet<>();
@@ -46,10 +47,9 @@ final class Rewrite implements Workspace.Visitor {
     private int scratchFiles;
     private @Nullable ProgramEdits edits;
 
-    /** The content is null if the entry stays as it is. */
-    private record Done(ClassResult result, @Nullable Content content) {}
+    private @Nullable Reuse reuse;
 
-    private Rewrite(Optimizer optimizer, Workspace workspace, Plan plan, Staging staging, InOrder<Done> classes) {
+    private Rewrite(Optimizer optimizer, Workspace workspace, Plan plan, Staging staging, InOrder<Rewritten> classes) {
         this.optimizer = optimizer;
         this.options = optimizer.options();
         this.workspace = workspace;
@@ -72,7 +72,7 @@ final class Rewrite implements Workspace.Visitor {
                 public Report run() throws IOException {
                     // The inputs are closed before the commit, because Windows cannot replace an open file.
                     try (Workspace workspace = new Workspace(options, inputs);
-                            InOrder<Done> classes = new InOrder<>(options.threads(), progress)) {
+                            InOrder<Rewritten> classes = new InOrder<>(options.threads(), progress)) {
                         Plan plan = new Plan(workspace, inputs.size());
                         return new Rewrite(optimizer, workspace, plan, staging, classes).stage(jobs, shrink);
                     }
@@ -89,6 +89,8 @@ final class Rewrite implements Workspace.Visitor {
             edits = shrink.plan(wholeProgram(jobs), options, report::warn);
             workspace.view(edits);
         }
+        Path cache = optimizer.cache();
+        reuse = cache == null || shrink != null ? null : new Reuse(cache, options, workspace, plan);
         workspace.walk(this);
         for (int i = 0; i < jobs.size(); i++) {
             Job job = jobs.get(i);
@@ -100,6 +102,9 @@ final class Rewrite implements Workspace.Visitor {
         }
         if (shrink != null) {
             shrink.finish(jobs, staging);
+        }
+        if (reuse != null) {
+            reuse.finish().forEach(report::warn);
         }
         return report.build(workspace.warnings());
     }
@@ -181,24 +186,30 @@ final class Rewrite implements Workspace.Visitor {
         if (edits != null && edits.removes(entry)) {
             return;
         }
+        Reuse reuse = this.reuse;
         classes.add(
                 new Callable<>() {
                     @Override
-                    public Done call() throws IOException {
-                        byte[] original = entry.read();
-                        ClassOptimizer engine = optimizer.engine(index, filter);
-                        if (edits != null && edits.owns(entry)) {
-                            ClassResult result = edits.optimize(entry, original, engine);
-                            return new Done(result, edits.finish(entry, original, result.bytes()));
-                        }
-                        ClassResult result = engine.optimize(original);
-                        boolean isInPlace =
-                                result.problem() != null || result.name().equals(entry.className());
-                        boolean changed = isInPlace && !Arrays.equals(result.bytes(), original);
-                        return new Done(result, changed ? entry.pack(result.bytes()) : null);
+                    public Rewritten call() throws IOException {
+                        return reuse == null
+                                ? optimize(entry, index, filter)
+                                : reuse.optimize(entry, index, filter, Rewrite.this::optimize);
                     }
                 },
                 entry.size());
+    }
+
+    private Rewritten optimize(Entry entry, ClassIndex index, MethodFilter filter) throws IOException {
+        byte[] original = entry.read();
+        ClassOptimizer engine = optimizer.engine(index, filter);
+        if (edits != null && edits.owns(entry)) {
+            ClassResult result = edits.optimize(entry, original, engine);
+            return new Rewritten(result, edits.finish(entry, original, result.bytes()));
+        }
+        ClassResult result = engine.optimize(original);
+        boolean isInPlace = result.problem() != null || result.name().equals(entry.className());
+        boolean changed = isInPlace && !Arrays.equals(result.bytes(), original);
+        return new Rewritten(result, changed ? entry.pack(result.bytes()) : null);
     }
 
     private void stage(Job job, Container root) throws IOException {
@@ -273,9 +284,12 @@ final class Rewrite implements Workspace.Visitor {
             }
             byte[] file = files.isEmpty() ? null : files.remove(entry.name());
             if (entry.className() != null && plan.whyCopied(entry) == null) {
-                Done done = classes.next();
-                report.add(entry, done.result);
-                return done.content;
+                Rewritten done = classes.next();
+                report.add(entry, done.result(), done.size());
+                if (reuse != null) {
+                    reuse.took(entry, done);
+                }
+                return done.content();
             }
             if (file != null) {
                 return entry.pack(file);
@@ -285,7 +299,8 @@ final class Rewrite implements Workspace.Visitor {
 
         private @Nullable Content rewrite(Entry entry, Container nested) throws IOException {
             Path file = staged.resolveSibling("nested-" + scratchFiles++);
-            if (nested.write(file, new Editor(nested, file), false)) {
+            Editor editor = new Editor(nested, file);
+            if (reuse == null ? nested.write(file, editor, false) : reuse.write(nested, file, editor)) {
                 plan.hashes().changed(nested, file);
                 return entry.pack(file);
             }

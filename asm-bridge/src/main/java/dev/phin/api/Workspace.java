@@ -14,7 +14,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that one run has open. Each container sees the others, and then the class path, as its dependencies. */
@@ -25,6 +28,7 @@ final class Workspace implements Closeable {
     private final ClassPath classPath;
     private final ClassIndex jdk;
     private final Selection selection;
+    private final Set<Container> includedByName = new HashSet<>();
     private @Nullable ProgramEdits edits;
 
     /** Decides what to do with the classes of a container. */
@@ -101,6 +105,20 @@ final class Workspace implements Closeable {
         return selection.filter(false);
     }
 
+    /** The filter that the walk gave for the container, watched as in {@link Selection#filter(boolean, IntConsumer)}. */
+    MethodFilter filter(Container container, IntConsumer watcher) {
+        return selection.filter(isIncluded(container), watcher);
+    }
+
+    /** Whether the walk found it, or an archive around it, named by an include. */
+    boolean isIncluded(Container container) {
+        return includedByName.contains(container);
+    }
+
+    void noteMatches(List<Integer> patterns) {
+        patterns.forEach(selection::noteMatch);
+    }
+
     /** Visits the classes of all inputs, in the order in which they are written. */
     void walk(Visitor visitor) throws IOException {
         for (Input input : inputs) {
@@ -112,6 +130,9 @@ final class Workspace implements Closeable {
         boolean included = selection.includesArchive(container.location()) || inIncluded;
         if (!visitor.enter(container, nested, selection.excludesArchive(container.location()))) {
             return;
+        }
+        if (included) {
+            includedByName.add(container);
         }
         ClassIndex index = index(container);
         MethodFilter filter = selection.filter(included);

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
 
@@ -69,10 +70,28 @@ public final class ClassPath implements ClassSource, Closeable {
             try {
                 element.find(file, versions);
             } catch (IOException e) {
-                warn(ArchiveException.cannot("read", element.path, e).getMessage() + "; ignored on the class path");
+                ignore(element, e);
             }
         }
         return versions;
+    }
+
+    /** The size and checksum of each version that {@link #find} gives. A jar lists them, so nothing is inflated. */
+    public String checksums(String internalName) {
+        String file = internalName + ClassNames.SUFFIX;
+        StringBuilder checksums = new StringBuilder();
+        for (Element element : elements) {
+            try {
+                element.addChecksums(file, checksums);
+            } catch (IOException e) {
+                ignore(element, e);
+            }
+        }
+        return checksums.toString();
+    }
+
+    private void ignore(Element element, IOException cause) {
+        warn(ArchiveException.cannot("read", element.path, cause).getMessage() + "; ignored on the class path");
     }
 
     private synchronized void warn(String warning) {
@@ -144,6 +163,36 @@ public final class ClassPath implements ClassSource, Closeable {
                     if (in != null) {
                         versions.add(in.readNBytes((int) Limits.MAX_CLASS_BYTES));
                     }
+                }
+            }
+        }
+
+        void addChecksums(String file, StringBuilder checksums) throws IOException {
+            if (!opened) {
+                open();
+            }
+            if (jar == null) {
+                List<byte[]> versions = new ArrayList<>();
+                find(file, versions);
+                for (byte[] version : versions) {
+                    CRC32 crc = new CRC32();
+                    crc.update(version);
+                    checksums
+                            .append(version.length)
+                            .append(':')
+                            .append(crc.getValue())
+                            .append(' ');
+                }
+                return;
+            }
+            for (String root : roots) {
+                ZipEntry entry = jar.getEntry(root.isEmpty() ? file : root + file);
+                if (entry != null) {
+                    checksums
+                            .append(entry.getSize())
+                            .append(':')
+                            .append(entry.getCrc())
+                            .append(' ');
                 }
             }
         }

@@ -71,12 +71,8 @@ final class ZipMember extends Entry {
 
     @Override
     public byte[] read() throws ArchiveException {
-        long most = Math.max(size(), header.getCompressedSize());
-        if (most > Limits.MAX_CLASS_BYTES) {
-            Limits.checkInMemory(location(), most);
-        }
         try {
-            byte[] stored = zip.slice.read(header.getDataOffset(), (int) header.getCompressedSize());
+            byte[] stored = stored();
             byte[] bytes = isStored() ? stored : inflate(stored);
             if (crc(bytes) != header.getCrc()) {
                 throw corrupt();
@@ -85,6 +81,14 @@ final class ZipMember extends Entry {
         } catch (IOException e) {
             throw ArchiveException.cannot("read", location(), e);
         }
+    }
+
+    byte[] stored() throws IOException {
+        long most = Math.max(size(), header.getCompressedSize());
+        if (most > Limits.MAX_CLASS_BYTES) {
+            Limits.checkInMemory(location(), most);
+        }
+        return zip.slice.read(header.getDataOffset(), (int) header.getCompressedSize());
     }
 
     @Override

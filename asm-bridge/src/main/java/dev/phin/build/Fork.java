@@ -60,7 +60,7 @@ public record Fork(
         try (AotCache classes = new AotCache(this, options, isTuned ? folder : null)) {
             options.addAll(classes.options());
             options.addAll(own);
-            return run(request, options);
+            return run(request.copy().with(Request.Option.CACHE, folder), options);
         }
     }
 

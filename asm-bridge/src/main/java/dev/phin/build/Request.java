@@ -47,6 +47,7 @@ public final class Request implements Serializable {
         VERBOSE,
         /** Whether the transcript is to hold the report. */
         REPORT,
+        CACHE,
         MAIN,
         OWN,
         /** Directories of compiled classes, whose packages are the own code unless {@link #OWN} names it. */
@@ -84,6 +85,12 @@ public final class Request implements Serializable {
             values.put(option, all);
         }
         return this;
+    }
+
+    Request copy() {
+        Request copy = new Request(command);
+        copy.values.putAll(values);
+        return copy;
     }
 
     Command command() {

@@ -43,9 +43,13 @@ final class Training {
                 .with(Option.OUTPUT, folder.resolve("output.jar"))
                 .with(Option.CLASS_PATH, library)
                 .with(Option.SPLIT_LIMIT, 300)
+                .with(Option.CACHE, folder.resolve("cache"))
                 .with(Option.REPORT, true);
         request.writeTo(folder.resolve("request"));
-        Worker.main(new String[] {folder + "/request", folder + "/transcript"});
+        // The second run reuses the work of the first.
+        for (int run = 0; run < 2; run++) {
+            Worker.main(new String[] {folder + "/request", folder + "/transcript"});
+        }
     }
 
     private static byte[] zip(Map<String, byte[]> entries) throws IOException {

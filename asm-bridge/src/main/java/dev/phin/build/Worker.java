@@ -124,7 +124,8 @@ public final class Worker {
     }
 
     private void optimize(Optimizer optimizer) throws IOException {
-        Report report = optimizer.optimize(jobs(), Progress.NONE);
+        Path cache = request.path(Option.CACHE);
+        Report report = (cache == null ? optimizer : optimizer.withCache(cache)).optimize(jobs(), Progress.NONE);
         Path destination = request.path(Option.DESTINATION);
         report = destination == null ? report : report.withOutput(destination);
         transcript.add(Summary.of(report, request.is(Option.VERBOSE)));

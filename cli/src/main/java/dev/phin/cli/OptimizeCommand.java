@@ -6,11 +6,14 @@ import dev.phin.api.Optimizer;
 import dev.phin.api.Report;
 import dev.phin.api.Summary;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "optimize",
@@ -29,6 +32,14 @@ final class OptimizeCommand implements Callable<Integer> {
     @Mixin
     RewriteOptions rewrite = new RewriteOptions();
 
+    @Option(
+            names = "--cache",
+            order = 22,
+            paramLabel = "DIR",
+            description = "Save results here, and reuse those of earlier runs. The output is the same.")
+    @Nullable
+    Path cache;
+
     @Mixin
     EngineOptions engine = new EngineOptions();
 
@@ -42,6 +53,7 @@ final class OptimizeCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         List<Job> jobs = rewrite.jobs("-optimized", terminal, reportOption);
         Optimizer optimizer = engine.optimizer(rewrite.applyTo(engine.builder()));
+        optimizer = cache == null ? optimizer : optimizer.withCache(cache);
         Report report;
         try (ProgressView progress = terminal.progress()) {
             report = optimizer.optimize(jobs, progress);

@@ -69,9 +69,9 @@ class ArchitectureTest {
             shrink: classfile hierarchy engine archive shrink.* ASM
             archive: hierarchy.ClassSource org.apache.commons.* ASM
             page:
-            cache:
+            cache: archive engine
             build: released archive cache page
-            api: CORE BRIDGE shrink.* inspect archive tools.jackson.* org.apache.commons.* ASM
+            api: CORE BRIDGE cache shrink.* inspect archive tools.jackson.* org.apache.commons.* ASM
             cli.view: released page CORE inspect engine.Settings tools.jackson.* org.apache.commons.* com.github.difflib.*
             cli: released page CORE inspect archive cli.view engine.Settings picocli me.tongfei.* org.apache.commons.*
             maven: released archive build cache org.apache.* org.codehaus.* org.jacoco.* org.eclipse.* org.w3c.* org.xml.*
