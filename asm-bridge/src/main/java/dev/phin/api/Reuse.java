@@ -188,10 +188,11 @@ final class Reuse {
 
         /** Saves what is new, and lets go of it all. */
         synchronized void finish(@Nullable Path archive) throws IOException {
-            if (saved == null && failure == null && isRepeatable()) {
-                List<String> names = new ArrayList<>(asked);
+            List<String> names = new ArrayList<>(asked);
+String facts = saved == null && failure == null && isRepeatable() ? parts.facts(part, names) : null;
+if (facts != null) {
                 byte[] bytes = archive == null ? new byte[0] : Files.readAllBytes(archive);
-                Saved fresh = new Saved(names, parts.facts(part, names), List.copyOf(matched), results, bytes);
+                Saved fresh = new Saved(names, facts, List.copyOf(matched), results, bytes);
                 try {
                     store.write(key(), fresh.encode());
                 } catch (IOException e) {

@@ -1,5 +1,7 @@
 package dev.phin.archive;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import dev.phin.hierarchy.ClassSource;
 import java.io.Closeable;
 import java.io.File;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class ClassPath implements ClassSource, Closeable {
     private final List<Element> elements = new ArrayList<>();
     private final Set<String> warnings = new TreeSet<>();
+private final Map<String, String> checksumsByName = new ConcurrentHashMap<>();
+private final Set<String> foundInDirectories = ConcurrentHashMap.newKeySet();
 
     public ClassPath(List<Path> paths) {
         for (Path path : new LinkedHashSet<>(paths)) {
@@ -68,27 +72,38 @@ public final class ClassPath implements ClassSource, Closeable {
         List<byte[]> versions = new ArrayList<>(1);
         for (Element element : elements) {
             try {
-                element.find(file, versions);
-            } catch (IOException e) {
-                ignore(element, e);
-            }
-        }
-        return versions;
+                int before = versions.size();
+element.find(file, versions);
+if (element.jar == null && versions.size() > before) {
+foundInDirectories.add(internalName);
+}
+} catch (IOException e) { ignore(element, e); } } return versions;
     }
 
-    /** The size and checksum of each version that {@link #find} gives. A jar lists them, so nothing is inflated. */
-    public String checksums(String internalName) {
-        String file = internalName + ClassNames.SUFFIX;
-        StringBuilder checksums = new StringBuilder();
-        for (Element element : elements) {
-            try {
-                element.addChecksums(file, checksums);
-            } catch (IOException e) {
-                ignore(element, e);
-            }
-        }
-        return checksums.toString();
-    }
+    /**
+     * The size and checksum of each version that {@link #find} gives. A jar lists them, so nothing is inflated.
+     *
+     * @return null if a directory has or had the class, since its files may change under the run
+     */
+public @Nullable String checksums(String internalName) {
+String known = checksumsByName.computeIfAbsent(internalName, this::listChecksums);
+return foundInDirectories.contains(internalName) ? null : known;
+}
+
+private @Nullable String listChecksums(String internalName) {
+String file = internalName + ClassNames.SUFFIX;
+StringBuilder checksums = new StringBuilder();
+for (Element element : elements) {
+try {
+if (!element.addChecksums(file, checksums)) {
+return null;
+}
+} catch (IOException e) {
+ignore(element, e);
+}
+}
+return checksums.toString();
+}
 
     private void ignore(Element element, IOException cause) {
         warn(ArchiveException.cannot("read", element.path, cause).getMessage() + "; ignored on the class path");
@@ -167,25 +182,17 @@ public final class ClassPath implements ClassSource, Closeable {
             }
         }
 
-        void addChecksums(String file, StringBuilder checksums) throws IOException {
-            if (!opened) {
-                open();
-            }
-            if (jar == null) {
-                List<byte[]> versions = new ArrayList<>();
-                find(file, versions);
-                for (byte[] version : versions) {
-                    CRC32 crc = new CRC32();
-                    crc.update(version);
-                    checksums
-                            .append(version.length)
-                            .append(':')
-                            .append(crc.getValue())
-                            .append(' ');
-                }
-                return;
-            }
-            for (String root : roots) {
+        /** Says whether that was possible. */
+boolean addChecksums(String file, StringBuilder checksums) throws IOException {
+if (!opened) {
+open();
+}
+if (jar == null) {
+List<byte[]> versions = new ArrayList<>();
+find(file, versions);
+return versions.isEmpty();
+}
+for (String root : roots) {
                 ZipEntry entry = jar.getEntry(root.isEmpty() ? file : root + file);
                 if (entry != null) {
                     checksums
@@ -195,6 +202,7 @@ public final class ClassPath implements ClassSource, Closeable {
                             .append(' ');
                 }
             }
+return true;
         }
 
         private static @Nullable InputStream openEntry(JarFile jar, String name) throws IOException {

@@ -1,5 +1,6 @@
 package dev.phin.build;
 
+import java.nio.file.StandardOpenOption;
 import dev.phin.archive.Staging;
 import dev.phin.cache.Stamps;
 import dev.phin.cache.Trim;
@@ -52,12 +53,14 @@ final class AotCache implements Closeable {
             options = List.of("-XX:AOTCache=" + file, "-XX:+VerifySharedSpaces");
             Files.setLastModifiedTime(file, FileTime.from(now));
         } else if (file.toFile().lastModified() < now.minus(BETWEEN_ATTEMPTS).toEpochMilli()) {
-            Files.write(file, new byte[0]);
+            // Not truncated, since another build may just have finished it and a JVM mapped it.
+Files.write(file, new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+Files.setLastModifiedTime(file, FileTime.from(now));
             Trim.to(MOST_BYTES, folder);
             Path staged = staging.pathIn(folder);
             List<String> training = new ArrayList<>(jvmOptions);
-            // Only C2 gains from profiles.
-            training.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining"));
+            // Only C2 gains from profiles, and machine code might not suit the next machine to get this directory.
+training.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining", "-XX:-AOTAdapterCaching"));
             training.add("-XX:AOTCacheOutput=" + staged);
             ProcessBuilder command = fork.command(training, Training.class.getName(), staging.pathIn(folder));
             attempt = new Attempt(command.redirectOutput(Redirect.DISCARD).start(), staged, file);

@@ -45,7 +45,7 @@ public final class Request implements Serializable {
         STRIP_SIGNATURES,
         DRY_RUN,
         VERBOSE,
-        /** Whether the transcript is to hold the report. */
+        /** Where the caller will write the report, which the transcript holds. */
         REPORT,
         CACHE,
         MAIN,

@@ -44,7 +44,7 @@ final class Training {
                 .with(Option.CLASS_PATH, library)
                 .with(Option.SPLIT_LIMIT, 300)
                 .with(Option.CACHE, folder.resolve("cache"))
-                .with(Option.REPORT, true);
+                .with(Option.REPORT, folder.resolve("report.json"));
         request.writeTo(folder.resolve("request"));
         // The second run reuses the work of the first.
         for (int run = 0; run < 2; run++) {

@@ -1,5 +1,6 @@
 package dev.phin.build;
 
+import dev.phin.archive.Staging;
 import dev.phin.api.CheckReport;
 import dev.phin.api.HeapTooSmallException;
 import dev.phin.api.Job;
@@ -38,6 +39,8 @@ import java.util.Set;
 public final class Worker {
     static final String KEY = "phin";
 
+private static final List<Option> FILES = List.of(Option.INPUT, Option.OUTPUT, Option.DESTINATION, Option.RULES, Option.LOADED, Option.MAPPING, Option.PROFILE, Option.BASELINE);
+
     private final Request request;
     private final Transcript transcript = new Transcript();
 
@@ -52,7 +55,8 @@ public final class Worker {
 
     private Transcript perform() {
         try {
-            Optimizer optimizer = new Optimizer(options(request).build());
+            checkReport();
+Optimizer optimizer = new Optimizer(options(request).build());
             switch (request.command()) {
                 case OPTIMIZE -> optimize(optimizer);
                 case SHRINK -> shrink(optimizer);
@@ -72,7 +76,17 @@ public final class Worker {
         return transcript;
     }
 
-    private void fault(String message) {
+    private void checkReport() throws IOException {
+List<Path> others = new ArrayList<>();
+for (Option option : FILES) {
+others.addAll(request.paths(option));
+}
+for (Path report : request.paths(Option.REPORT)) {
+Staging.checkSpares(report, others, "the report; give it a name of its own, such as report.json");
+}
+}
+
+private void fault(String message) {
         transcript.add(Kind.FAULT, Text.printable(message));
     }
 
@@ -129,7 +143,7 @@ public final class Worker {
         Path destination = request.path(Option.DESTINATION);
         report = destination == null ? report : report.withOutput(destination);
         transcript.add(Summary.of(report, request.is(Option.VERBOSE)));
-        transcript.add(Kind.REPORT, request.is(Option.REPORT) ? JsonReport.of(report) : "");
+        transcript.add(Kind.REPORT, request.get(Option.REPORT) != null ? JsonReport.of(report) : "");
     }
 
     private void shrink(Optimizer optimizer) throws IOException {
@@ -151,7 +165,7 @@ public final class Worker {
         Summary summary = Summary.of(report, request.is(Option.VERBOSE));
         summary.findings().forEach(answer -> transcript.add(Kind.INFO, answer));
         transcript.add(summary);
-        transcript.add(Kind.REPORT, request.is(Option.REPORT) ? JsonReport.of(report) : "");
+        transcript.add(Kind.REPORT, request.get(Option.REPORT) != null ? JsonReport.of(report) : "");
     }
 
     private List<String> ownPackages() throws IOException {
@@ -177,7 +191,7 @@ public final class Worker {
             transcript.add(over ? Kind.ERROR : Kind.INFO, summary.findings().get(i));
         }
         transcript.add(summary);
-        transcript.add(Kind.REPORT, request.is(Option.REPORT) ? JsonReport.of(report) : "");
+        transcript.add(Kind.REPORT, request.get(Option.REPORT) != null ? JsonReport.of(report) : "");
         if (report.failures() > 0) {
             transcript.add(
                     Kind.FAILURE,

@@ -36,7 +36,7 @@ public final class Part {
         return classes;
     }
 
-    /** Stands for its content. */
+    /** Stands for its content, which must be in a zip. */
     public synchronized String digest() throws IOException {
         if (digest == null) {
             MessageDigest sum = Stamps.sha256();

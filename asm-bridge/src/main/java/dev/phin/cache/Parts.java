@@ -1,5 +1,7 @@
 package dev.phin.cache;
 
+import org.jspecify.annotations.Nullable;
+import dev.phin.archive.Packed;
 import dev.phin.archive.ClassPath;
 import dev.phin.archive.Container;
 import dev.phin.archive.Entry;
@@ -20,7 +22,7 @@ public final class Parts {
     private final List<Part> all = new ArrayList<>();
     private final Map<String, List<Part>> holders = new HashMap<>();
     private final ClassPath classPath;
-    private final Map<String, String> onClassPath = new ConcurrentHashMap<>();
+    
 
     /** The containers are in the order in which a class is looked for. */
     public Parts(List<Container> containers, ClassPath classPath) {
@@ -59,21 +61,29 @@ public final class Parts {
     /**
      * Stands for every definition of these classes outside the JDK, and for which of them are in the part's own
      * container, since only those are trusted. That a class is missing is a fact too.
+     *
+     * @return null if one of them is a file of its own, which may not be what it was when the run read it
      */
-    public String facts(Part asker, List<String> names) throws IOException {
+public @Nullable String facts(Part asker, List<String> names) throws IOException {
         StringBuilder facts = new StringBuilder();
         Map<Part, Integer> numbers = new HashMap<>();
         for (String name : names) {
             for (Part holder : holders.getOrDefault(name, List.of())) {
-                if (numbers.putIfAbsent(holder, numbers.size()) == null) {
+                if (!Packed.isZip(holder.container())) {
+return null;
+}
+if (numbers.putIfAbsent(holder, numbers.size()) == null) {
                     facts.append(holder.container().equals(asker.container()) ? "own " : "other ")
                             .append(holder.digest())
                             .append('=');
                 }
                 facts.append(numbers.get(holder)).append(' ');
             }
-            facts.append(onClassPath.computeIfAbsent(name, classPath::checksums))
-                    .append('\n');
+            String checksums = classPath.checksums(name);
+if (checksums == null) {
+return null;
+}
+facts.append(checksums).append('\n');
         }
         return Stamps.digest(facts.toString());
     }

@@ -21,13 +21,9 @@ record Destination(Path file) {
      * one would be the report.
      */
     void checkSpares(List<Path> others, String what) throws IOException {
-        boolean taken = Input.isCodeName(file.toString()) || Files.isDirectory(file);
-        for (Path other : others) {
-            taken |= Staging.resolve(other).equals(Staging.resolve(file));
-        }
-        if (taken && !isStandardOutput()) {
-            throw new ArchiveException(file, "is no place for " + what);
-        }
+        if (!isStandardOutput()) {
+Staging.checkSpares(file, others, what);
+}
     }
 
     void write(String text, PrintWriter out) throws IOException {

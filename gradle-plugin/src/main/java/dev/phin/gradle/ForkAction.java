@@ -72,8 +72,7 @@ abstract class ForkAction implements WorkAction<ForkAction.Parameters> {
                             new Transcript.Log(LOG::lifecycle, LOG::warn, LOG::error),
                             path(work.getReport()).getOrNull());
             if (failure != null) {
-                throw new VerificationException(
-                        failure + " Ship the result of phinOptimize to split them, or accept them in phin.excludes.");
+                throw new VerificationException(failure);
             }
         } catch (IOException e) {
             throw new GradleException(String.valueOf(e.getMessage()), e);

@@ -61,7 +61,11 @@ public abstract class PhinPlugin implements Plugin<Project> {
             } else {
                 task.getClasspath().from(application.dependencies());
             }
-            if (task instanceof RewritingTask rewriting) {
+            if (task instanceof PhinCheck check) {
+check.getProfile().set(phin.getProfile());
+check.getBaseline().set(phin.getBaseline());
+}
+if (task instanceof RewritingTask rewriting) {
                 String suffix = task instanceof PhinShrink ? "-shrunk" : "-optimized";
                 Provider<String> name = task.getInput()
                         .getLocationOnly()

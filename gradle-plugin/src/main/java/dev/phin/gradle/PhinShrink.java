@@ -86,8 +86,6 @@ public abstract class PhinShrink extends RewritingTask implements ShrinkingOptio
                 .with(Option.PLATFORM, getPlatforms().get())
                 .with(Option.RULES_ONLY, getRulesOnly().getOrNull())
                 .with(Option.RENAME, getRename().getOrNull())
-                .with(
-                        Option.MAPPING,
-                        getMapping().isPresent() ? relative(getMapping().get().getAsFile()) : null);
+                .with(Option.MAPPING, relative(getMapping()));
     }
 }

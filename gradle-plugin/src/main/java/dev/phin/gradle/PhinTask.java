@@ -1,5 +1,6 @@
 package dev.phin.gradle;
 
+import org.jspecify.annotations.Nullable;
 import dev.phin.build.Request;
 import dev.phin.build.Request.Option;
 import dev.phin.cache.Stamps;
@@ -94,7 +95,7 @@ public abstract class PhinTask extends DefaultTask implements PhinOptions {
     @TaskAction
     void run() {
         Request request = new Request(command())
-                .with(Option.INPUT, relative(getInput().get().getAsFile()));
+                .with(Option.INPUT, relative(getInput()));
         addOwnOptions(request);
         request.with(Option.CLASS_PATH, relative(getClasspath().filter(File::exists)))
                 .with(Option.JDK, getJdk().getAsFile().getOrNull())
@@ -108,7 +109,7 @@ public abstract class PhinTask extends DefaultTask implements PhinOptions {
                 .with(Option.SELF_CHECK, getSelfCheck().getOrNull())
                 .with(Option.STRIP_SIGNATURES, getStripSignatures().getOrNull())
                 .with(Option.VERBOSE, getVerbose().getOrNull())
-                .with(Option.REPORT, getReport().isPresent());
+                .with(Option.REPORT, relative(getReport()));
         // The action forks a JVM itself, which starts in a fraction of the time that a worker daemon takes.
         getWorkers().noIsolation().submit(ForkAction.class, work -> {
             work.getRequest().set(request);
@@ -128,7 +129,11 @@ public abstract class PhinTask extends DefaultTask implements PhinOptions {
         return file.toPath().startsWith(project) ? project.relativize(file.toPath()) : file.toPath();
     }
 
-    final List<Path> relative(FileCollection files) {
+    final @Nullable Path relative(RegularFileProperty file) {
+return file.isPresent() ? relative(file.get().getAsFile()) : null;
+}
+
+final List<Path> relative(FileCollection files) {
         return files.getFiles().stream().map(this::relative).toList();
     }
 }

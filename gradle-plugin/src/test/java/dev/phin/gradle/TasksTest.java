@@ -1,5 +1,6 @@
 package dev.phin.gradle;
 
+import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.gradle.testkit.runner.TaskOutcome.FROM_CACHE;
 import static org.gradle.testkit.runner.TaskOutcome.SUCCESS;
@@ -86,17 +87,36 @@ class TasksTest {
     }
 
     @Test
+void aBaselineIsWrittenWheneverItIsMissing() throws Exception {
+    Sample app = groovy("""
+                phin { splitLimit = 100; baseline = file('accepted.json') }
+                tasks.phinCheck { profile = providers.gradleProperty('profile').map { layout.projectDirectory.file(it) } }
+                """);
+    for (int build = 0; build < 2; build++) {
+        Files.deleteIfExists(app.file("accepted.json"));
+        assertThat(app.build("phinCheck").getOutput()).contains("accepted.json did not exist");
+        assertThat(app.file("accepted.json")).content().contains("digest");
+    }
+    assertThat(app.build("phinCheck").getOutput()).doesNotContain("did not exist");
+
+    app.write("accepted.json", "{\"findings\": []}").write("run.jfr", "text");
+    assertThat(app.failure("phinCheck")).contains("1 method over the limit", "phin.baseline");
+    assertThat(app.failure("phinCheck", "-Pprofile=run.jfr")).contains("run.jfr: not a flight recording");
+}
+
+@Test
     void mistakesAreNamed() throws Exception {
         Sample app = groovy("""
                 import dev.phin.gradle.PhinOptimize
                 tasks.register('preset', PhinOptimize) { preset = 'tiny' }
                 tasks.register('option', PhinOptimize) { jvmArgs.add('-XX:+NoSuchFlag') }
                 tasks.register('damaged', PhinOptimize) { input = file('damaged.jar') }
+                tasks.register('report', PhinOptimize) { report = file('own.jar') }
                 tasks.register('over', PhinOptimize) { input = file('own.jar'); archiveFile = file('own.jar') }
                 """).write("damaged.jar", "text").write("own.jar", "text");
-        assertThat(app.failure("preset", "option", "damaged", "over", "--continue"))
+        assertThat(app.failure("preset", "option", "damaged", "report", "over", "--continue"))
                 .contains("there is no preset named tiny", "Unrecognized VM option 'NoSuchFlag'")
-                .contains("damaged.jar: not a zip archive", "is the input of :over");
+                .contains("damaged.jar: not a zip archive", "is the input of :over", "own.jar: is no place for the report");
         assertThat(app.file("own.jar")).hasContent("text");
     }
 

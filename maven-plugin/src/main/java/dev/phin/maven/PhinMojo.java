@@ -154,7 +154,7 @@ abstract class PhinMojo extends AbstractMojo {
                 .with(Option.CLASS_PATH, classPath())
                 .with(Option.JDK, jdk)
                 .with(Option.VERBOSE, verbose)
-                .with(Option.REPORT, report != null);
+                .with(Option.REPORT, report);
     }
 
     final Transcript fork(Request request) throws IOException {
@@ -235,7 +235,7 @@ abstract class PhinMojo extends AbstractMojo {
         files.addAll(Stamps.jdkFiles(JAVA_HOME));
         files.addAll(jdk == null ? List.of() : Stamps.jdkFiles(jdk.toPath()));
         List<Object> values = List.of(
-                preset, passes, disable, includes, excludes, splitLimit, verbose, report != null, List.of(ownValues));
-        return Stamps.digest(values + " " + jdk + "\n" + Stamps.of(files));
+                preset, passes, disable, includes, excludes, splitLimit, verbose, jvmArgs, List.of(ownValues));
+        return Stamps.digest(values + " " + jdk + " " + report + "\n" + Stamps.of(files));
     }
 }

@@ -1,5 +1,6 @@
 package dev.phin.maven;
 
+import dev.phin.archive.Staging;
 import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Input;
 import dev.phin.build.Request;
@@ -110,13 +111,11 @@ public final class ShrinkMojo extends ArchiveMojo {
 
     @Override
     @Nullable
-    Path mappingOf(Path target, boolean isPrimary) throws ArchiveException {
+    Path mappingOf(Path target, boolean isPrimary) throws IOException {
         if (mapping == null || !isPrimary) {
             return rename ? beside(target) : null;
         }
-        if (Input.isCodeName(mapping.getName())) {
-            throw new ArchiveException(mapping, "is no place for the mapping; give it a name such as app.mapping");
-        }
+        Staging.checkSpares(mapping.toPath(), List.of(target), "the mapping; give it a name such as app.mapping");
         return mapping.toPath();
     }
 

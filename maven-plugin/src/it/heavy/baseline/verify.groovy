@@ -1,0 +1,8 @@
+def build = new dev.phin.maven.Build(basedir)
+def logs = build.logs()
+assert logs[0].contains('accepted.json did not exist, and now accepts 1 method')
+assert !logs[1].contains('did not exist')
+assert build.file('target/check.html').text.startsWith('<!doctype html>')
+assert logs[2].contains('accepted.json: is no place for the report')
+assert logs[3].contains('pom.xml: not a flight recording')
+assert build.file('target/accepted.json').text.contains('digest')
