@@ -55,6 +55,7 @@ final class Reuse {
         store = new Store(cache);
         parts = new Parts(workspace.containers(), workspace.classPath());
         settings = settings(options);
+List<Part> digested = new ArrayList<>();
         for (Part part : parts.all()) {
             if (Packed.isZip(part.container()) && part.classes().stream().allMatch(it -> plan.whyCopied(it) == null)) {
                 Lot lot = new Lot(part);
@@ -62,11 +63,22 @@ final class Reuse {
                     places.put(part.classes().get(i), new Place(lot, i));
                 }
                 if (part.isArchive()) {
-                    archives.put(part.container(), lot);
-                }
-            }
-        }
-    }
+                    archives.put(part.container(), lot); } 
+digested.add(part); } }
+digestAll(digested, options.threads());
+}
+
+/** Left to the workers, it would be done on one thread, since they take the classes of one part after another. */
+private static void digestAll(List<Part> parts, int threads) throws IOException {
+try (InOrder<String> digests = new InOrder<>(threads, Progress.NONE)) {
+for (Part part : parts) {
+digests.add(part::digest, 0);
+}
+while (digests.hasNext()) {
+digests.next();
+}
+}
+}
 
     /** Code of the caller's may do anything, and a self-check is asked for in order to do the work. */
     static boolean suits(Options options) {

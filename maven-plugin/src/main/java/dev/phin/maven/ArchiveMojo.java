@@ -82,8 +82,7 @@ abstract class ArchiveMojo extends RewritingMojo {
 
     /** Says whether there were archives besides the main one. */
     private boolean optimizeInPlace(@Nullable Path main, boolean mayUnsign) throws IOException, MojoFailureException {
-        List<Path> others = packages().unseen();
-        others.remove(main);
+        List<Path> others = packages().unseenBesides(main);
         if (writes()) {
             List<Path> archives = new ArrayList<>(packages().leftovers());
             archives.addAll(others);

@@ -1,5 +1,6 @@
 package dev.phin.maven;
 
+import org.jspecify.annotations.Nullable;
 import dev.phin.archive.Entry;
 import dev.phin.archive.Input;
 import java.io.BufferedInputStream;
@@ -31,10 +32,14 @@ import org.apache.maven.project.MavenProject;
 record Packages(MavenProject project, Instant buildStart) {
     /** The jars, wars and ears that hold classes of the module, and that Phin has not yet seen as they are now. */
     List<Path> unseen() throws IOException {
-        List<Path> unseen = new ArrayList<>();
+return unseenBesides(null);
+}
+
+/** Spares the time that it takes to look into an archive that the caller knows of. */
+List<Path> unseenBesides(@Nullable Path known) throws IOException { List<Path> unseen = new ArrayList<>();
         for (Path file : files()) {
             if (name(file).matches(".*\\.[jwe]ar")
-                    && !isLeftover(file)
+                    && !file.equals(known) && !isLeftover(file)
                     && !Files.getLastModifiedTime(file).equals(project.getContextValue(key(file)))
                     && holdsOwnClasses(file)) {
                 unseen.add(file);
