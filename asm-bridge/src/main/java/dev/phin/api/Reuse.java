@@ -4,6 +4,7 @@ import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Container;
 import dev.phin.archive.Entry;
 import dev.phin.archive.Packed;
+import dev.phin.cache.Jars;
 import dev.phin.cache.Part;
 import dev.phin.cache.Parts;
 import dev.phin.cache.Rewritten;
@@ -50,12 +51,12 @@ final class Reuse {
     private final Map<Container, Lot> archives = new HashMap<>();
     private @Nullable String failure;
 
-    Reuse(Path cache, Options options, Workspace workspace, Plan plan) throws IOException {
+    Reuse(Path cache, Options options, Workspace workspace, Plan plan, Jars jars) throws IOException {
         this.workspace = workspace;
         store = new Store(cache);
-        parts = new Parts(workspace.containers(), workspace.classPath());
+        parts = new Parts(workspace.containers(), jars, workspace.classPath());
         settings = settings(options);
-List<Part> digested = new ArrayList<>();
+        List<Part> digested = new ArrayList<>();
         for (Part part : parts.all()) {
             if (Packed.isZip(part.container()) && part.classes().stream().allMatch(it -> plan.whyCopied(it) == null)) {
                 Lot lot = new Lot(part);
@@ -63,22 +64,26 @@ List<Part> digested = new ArrayList<>();
                     places.put(part.classes().get(i), new Place(lot, i));
                 }
                 if (part.isArchive()) {
-                    archives.put(part.container(), lot); } 
-digested.add(part); } }
-digestAll(digested, options.threads());
-}
+                    archives.put(part.container(), lot);
+                }
+                digested.add(part);
+            }
+        }
+        digestAll(digested, options.threads());
+    }
 
-/** Left to the workers, it would be done on one thread, since they take the classes of one part after another. */
-private static void digestAll(List<Part> parts, int threads) throws IOException {
-try (InOrder<String> digests = new InOrder<>(threads, Progress.NONE)) {
-for (Part part : parts) {
-digests.add(part::digest, 0);
-}
-while (digests.hasNext()) {
-digests.next();
-}
-}
-}
+    /** Left to the workers, it would be done on one thread, since they take the classes of one part after another. */
+    private static void digestAll(List<Part> parts, int threads) throws IOException {
+        try (InOrder<String> digests = new InOrder<>(threads, Progress.NONE)) {
+            // The jars' own thread is working its way from the front.
+            for (Part part : parts.reversed()) {
+                digests.add(part::digest, 0);
+            }
+            while (digests.hasNext()) {
+                digests.next();
+            }
+        }
+    }
 
     /** Code of the caller's may do anything, and a self-check is asked for in order to do the work. */
     static boolean suits(Options options) {
@@ -201,8 +206,8 @@ digests.next();
         /** Saves what is new, and lets go of it all. */
         synchronized void finish(@Nullable Path archive) throws IOException {
             List<String> names = new ArrayList<>(asked);
-String facts = saved == null && failure == null && isRepeatable() ? parts.facts(part, names) : null;
-if (facts != null) {
+            String facts = saved == null && failure == null && isRepeatable() ? parts.facts(part, names) : null;
+            if (facts != null) {
                 byte[] bytes = archive == null ? new byte[0] : Files.readAllBytes(archive);
                 Saved fresh = new Saved(names, facts, List.copyOf(matched), results, bytes);
                 try {

@@ -7,6 +7,7 @@ import dev.phin.archive.Content;
 import dev.phin.archive.Entry;
 import dev.phin.archive.Signatures;
 import dev.phin.archive.Staging;
+import dev.phin.cache.Jars;
 import dev.phin.cache.Rewritten;
 import dev.phin.engine.ClassOptimizer;
 import dev.phin.engine.ClassResult;
@@ -44,12 +45,18 @@ final class Rewrite implements Workspace.Visitor {
     private final Set<Container> skipped = new HashSet<>();
     private final Set<Container> stripped = new HashSet<>();
     private final Plan plan;
+    private final @Nullable Reuse reuse;
     private int scratchFiles;
     private @Nullable ProgramEdits edits;
 
-    private @Nullable Reuse reuse;
-
-    private Rewrite(Optimizer optimizer, Workspace workspace, Plan plan, Staging staging, InOrder<Rewritten> classes) {
+    private Rewrite(
+            Optimizer optimizer,
+            Workspace workspace,
+            Plan plan,
+            Staging staging,
+            InOrder<Rewritten> classes,
+            @Nullable Reuse reuse) {
+        this.reuse = reuse;
         this.optimizer = optimizer;
         this.options = optimizer.options();
         this.workspace = workspace;
@@ -62,6 +69,7 @@ final class Rewrite implements Workspace.Visitor {
     static Report run(Optimizer optimizer, List<Job> jobs, @Nullable Shrink shrink, Progress progress)
             throws IOException {
         Options options = optimizer.options();
+        Path cache = shrink == null ? optimizer.cache() : null;
         List<Path> inputs = new ArrayList<>();
         for (Job job : jobs) {
             inputs.add(job.input());
@@ -71,10 +79,12 @@ final class Rewrite implements Workspace.Visitor {
                 @Override
                 public Report run() throws IOException {
                     // The inputs are closed before the commit, because Windows cannot replace an open file.
-                    try (Workspace workspace = new Workspace(options, inputs);
+                    try (Jars jars = new Jars();
+                            Workspace workspace = new Workspace(options, inputs, cache == null ? _ -> {} : jars::add);
                             InOrder<Rewritten> classes = new InOrder<>(options.threads(), progress)) {
                         Plan plan = new Plan(workspace, inputs.size());
-                        return new Rewrite(optimizer, workspace, plan, staging, classes).stage(jobs, shrink);
+                        Reuse reuse = cache == null ? null : new Reuse(cache, options, workspace, plan, jars);
+                        return new Rewrite(optimizer, workspace, plan, staging, classes, reuse).stage(jobs, shrink);
                     }
                 }
             });
@@ -89,8 +99,7 @@ final class Rewrite implements Workspace.Visitor {
             edits = shrink.plan(wholeProgram(jobs), options, report::warn);
             workspace.view(edits);
         }
-        Path cache = optimizer.cache();
-        reuse = cache == null || shrink != null ? null : new Reuse(cache, options, workspace, plan);
+
         workspace.walk(this);
         for (int i = 0; i < jobs.size(); i++) {
             Job job = jobs.get(i);
@@ -186,7 +195,7 @@ final class Rewrite implements Workspace.Visitor {
         if (edits != null && edits.removes(entry)) {
             return;
         }
-        Reuse reuse = this.reuse;
+
         classes.add(
                 new Callable<>() {
                     @Override

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,13 +41,18 @@ final class Workspace implements Closeable {
     }
 
     Workspace(Options options, List<Path> paths) throws IOException {
+        this(options, paths, _ -> {});
+    }
+
+    /** The listener hears of each nested archive as soon as it is listed. */
+    Workspace(Options options, List<Path> paths, Consumer<Container> listener) throws IOException {
         this.options = options;
         selection = new Selection(options);
         classPath = new ClassPath(options.classPath());
         jdk = ClassIndex.open(ClassSource.EMPTY, ClassSource.EMPTY, options.jdk());
         try {
             for (Path path : paths) {
-                Input input = new Input(path);
+                Input input = new Input(path, listener);
                 inputs.add(input);
                 containers.addAll(input.root().tree());
             }

@@ -1,7 +1,5 @@
 package dev.phin.archive;
 
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.phin.hierarchy.ClassSource;
 import java.io.Closeable;
 import java.io.File;
@@ -15,11 +13,12 @@ import java.util.Arrays;
 import java.util.Enumeration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
-import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class ClassPath implements ClassSource, Closeable {
     private final List<Element> elements = new ArrayList<>();
     private final Set<String> warnings = new TreeSet<>();
-private final Map<String, String> checksumsByName = new ConcurrentHashMap<>();
-private final Set<String> foundInDirectories = ConcurrentHashMap.newKeySet();
+    private final Map<String, String> checksumsByName = new ConcurrentHashMap<>();
+    private final Set<String> foundInDirectories = ConcurrentHashMap.newKeySet();
 
     public ClassPath(List<Path> paths) {
         for (Path path : new LinkedHashSet<>(paths)) {
@@ -73,11 +72,15 @@ private final Set<String> foundInDirectories = ConcurrentHashMap.newKeySet();
         for (Element element : elements) {
             try {
                 int before = versions.size();
-element.find(file, versions);
-if (element.jar == null && versions.size() > before) {
-foundInDirectories.add(internalName);
-}
-} catch (IOException e) { ignore(element, e); } } return versions;
+                element.find(file, versions);
+                if (element.jar == null && versions.size() > before) {
+                    foundInDirectories.add(internalName);
+                }
+            } catch (IOException e) {
+                ignore(element, e);
+            }
+        }
+        return versions;
     }
 
     /**
@@ -85,25 +88,25 @@ foundInDirectories.add(internalName);
      *
      * @return null if a directory has or had the class, since its files may change under the run
      */
-public @Nullable String checksums(String internalName) {
-String known = checksumsByName.computeIfAbsent(internalName, this::listChecksums);
-return foundInDirectories.contains(internalName) ? null : known;
-}
+    public @Nullable String checksums(String internalName) {
+        String known = checksumsByName.computeIfAbsent(internalName, this::listChecksums);
+        return foundInDirectories.contains(internalName) ? null : known;
+    }
 
-private @Nullable String listChecksums(String internalName) {
-String file = internalName + ClassNames.SUFFIX;
-StringBuilder checksums = new StringBuilder();
-for (Element element : elements) {
-try {
-if (!element.addChecksums(file, checksums)) {
-return null;
-}
-} catch (IOException e) {
-ignore(element, e);
-}
-}
-return checksums.toString();
-}
+    private @Nullable String listChecksums(String internalName) {
+        String file = internalName + ClassNames.SUFFIX;
+        StringBuilder checksums = new StringBuilder();
+        for (Element element : elements) {
+            try {
+                if (!element.addChecksums(file, checksums)) {
+                    return null;
+                }
+            } catch (IOException e) {
+                ignore(element, e);
+            }
+        }
+        return checksums.toString();
+    }
 
     private void ignore(Element element, IOException cause) {
         warn(ArchiveException.cannot("read", element.path, cause).getMessage() + "; ignored on the class path");
@@ -183,16 +186,16 @@ return checksums.toString();
         }
 
         /** Says whether that was possible. */
-boolean addChecksums(String file, StringBuilder checksums) throws IOException {
-if (!opened) {
-open();
-}
-if (jar == null) {
-List<byte[]> versions = new ArrayList<>();
-find(file, versions);
-return versions.isEmpty();
-}
-for (String root : roots) {
+        boolean addChecksums(String file, StringBuilder checksums) throws IOException {
+            if (!opened) {
+                open();
+            }
+            if (jar == null) {
+                List<byte[]> versions = new ArrayList<>();
+                find(file, versions);
+                return versions.isEmpty();
+            }
+            for (String root : roots) {
                 ZipEntry entry = jar.getEntry(root.isEmpty() ? file : root + file);
                 if (entry != null) {
                     checksums
@@ -202,7 +205,7 @@ for (String root : roots) {
                             .append(' ');
                 }
             }
-return true;
+            return true;
         }
 
         private static @Nullable InputStream openEntry(JarFile jar, String name) throws IOException {

@@ -12,6 +12,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An open archive, directory or class file, with every archive that is nested in it. */
@@ -26,9 +27,14 @@ public final class Input implements Closeable {
 
     /** Lists the input, and refuses one that is missing, damaged or past the limits. */
     public Input(Path path) throws IOException {
+        this(path, _ -> {});
+    }
+
+    /** The listener hears of each nested archive as soon as it is listed. */
+    public Input(Path path, Consumer<Container> listener) throws IOException {
         try {
             root = open(path);
-            openNested(root, 1);
+            openNested(root, 1, listener);
         } catch (IOException e) {
             close();
             throw ArchiveException.cannot("read", path, e);
@@ -80,7 +86,7 @@ public final class Input implements Closeable {
         return new Zip(path.toString(), slice, limits);
     }
 
-    private void openNested(Container container, int depth) throws IOException {
+    private void openNested(Container container, int depth, Consumer<Container> listener) throws IOException {
         for (Entry entry : container.entries) {
             boolean archive = entry.className == null && isArchiveName(entry.name());
             if (archive && entry.isFile()) {
@@ -88,7 +94,8 @@ public final class Input implements Closeable {
                 limits.charge(entry.location(), Limits.ARCHIVE_COST);
                 entry.nested = openNested(entry);
                 if (entry.nested != null) {
-                    openNested(entry.nested, depth + 1);
+                    openNested(entry.nested, depth + 1, listener);
+                    listener.accept(entry.nested);
                 }
             } else if (entry instanceof FileEntry file
                     && file.attributes.isSymbolicLink()

@@ -26,13 +26,22 @@ public final class Packed {
     }
 
     /** Adds all that decides what a class of a zip is read as, and how it is packed again. */
-public static void digest(Entry classFile, MessageDigest digest) throws IOException {
-ZipMember member = (ZipMember) classFile;
-byte[] stored = member.stored();
-String header = member.name() + '\0' + member.size() + ' ' + member.header.getMethod() + ' ' + member.header.getCrc() + ' ' + stored.length + '\0';
-digest.update(header.getBytes(StandardCharsets.UTF_8));
-digest.update(stored);
-}
+    public static void digest(Entry classFile, MessageDigest digest) throws IOException {
+        ZipMember member = (ZipMember) classFile;
+        byte[] stored = member.stored();
+        String header = member.name()
+                + '\0'
+                + member.size()
+                + ' '
+                + member.header.getMethod()
+                + ' '
+                + member.header.getCrc()
+                + ' '
+                + stored.length
+                + '\0';
+        digest.update(header.getBytes(StandardCharsets.UTF_8));
+        digest.update(stored);
+    }
 
     /** For what {@link Entry#pack(byte[])} made. */
     public static void write(Content content, DataOutputStream out) throws IOException {

@@ -197,17 +197,17 @@ public final class Staging implements Closeable {
     }
 
     /** Refuses to let a text such as a report take the place of code, of a directory or of one of the other files. */
-public static void checkSpares(Path file, List<Path> others, String what) throws IOException {
-boolean taken = Input.isCodeName(file.toString()) || Files.isDirectory(file);
-for (Path other : others) {
-taken |= resolve(other).equals(resolve(file));
-}
-if (taken) {
-throw new ArchiveException(file, "is no place for " + what);
-}
-}
+    public static void checkSpares(Path file, List<Path> others, String what) throws IOException {
+        boolean taken = Input.isCodeName(file.toString()) || Files.isDirectory(file);
+        for (Path other : others) {
+            taken |= resolve(other).equals(resolve(file));
+        }
+        if (taken) {
+            throw new ArchiveException(file, "is no place for " + what);
+        }
+    }
 
-private static void checkWritable(Path path) throws ArchiveException {
+    private static void checkWritable(Path path) throws ArchiveException {
         if (!Files.isWritable(path)) {
             throw new ArchiveException(path, "cannot write: it is read-only");
         }

@@ -1,6 +1,5 @@
 package dev.phin.build;
 
-import java.nio.file.StandardOpenOption;
 import dev.phin.archive.Staging;
 import dev.phin.cache.Stamps;
 import dev.phin.cache.Trim;
@@ -10,6 +9,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,13 +54,14 @@ final class AotCache implements Closeable {
             Files.setLastModifiedTime(file, FileTime.from(now));
         } else if (file.toFile().lastModified() < now.minus(BETWEEN_ATTEMPTS).toEpochMilli()) {
             // Not truncated, since another build may just have finished it and a JVM mapped it.
-Files.write(file, new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-Files.setLastModifiedTime(file, FileTime.from(now));
+            Files.write(file, new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Files.setLastModifiedTime(file, FileTime.from(now));
             Trim.to(MOST_BYTES, folder);
             Path staged = staging.pathIn(folder);
             List<String> training = new ArrayList<>(jvmOptions);
             // Only C2 gains from profiles, and machine code might not suit the next machine to get this directory.
-training.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining", "-XX:-AOTAdapterCaching"));
+            training.addAll(
+                    List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining", "-XX:-AOTAdapterCaching"));
             training.add("-XX:AOTCacheOutput=" + staged);
             ProcessBuilder command = fork.command(training, Training.class.getName(), staging.pathIn(folder));
             attempt = new Attempt(command.redirectOutput(Redirect.DISCARD).start(), staged, file);

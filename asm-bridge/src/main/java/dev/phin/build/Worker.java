@@ -1,6 +1,5 @@
 package dev.phin.build;
 
-import dev.phin.archive.Staging;
 import dev.phin.api.CheckReport;
 import dev.phin.api.HeapTooSmallException;
 import dev.phin.api.Job;
@@ -17,6 +16,7 @@ import dev.phin.api.Summary;
 import dev.phin.api.Text;
 import dev.phin.archive.Entry;
 import dev.phin.archive.Input;
+import dev.phin.archive.Staging;
 import dev.phin.build.Request.Option;
 import dev.phin.build.Transcript.Kind;
 import dev.phin.engine.SelfCheckException;
@@ -39,7 +39,15 @@ import java.util.Set;
 public final class Worker {
     static final String KEY = "phin";
 
-private static final List<Option> FILES = List.of(Option.INPUT, Option.OUTPUT, Option.DESTINATION, Option.RULES, Option.LOADED, Option.MAPPING, Option.PROFILE, Option.BASELINE);
+    private static final List<Option> FILES = List.of(
+            Option.INPUT,
+            Option.OUTPUT,
+            Option.DESTINATION,
+            Option.RULES,
+            Option.LOADED,
+            Option.MAPPING,
+            Option.PROFILE,
+            Option.BASELINE);
 
     private final Request request;
     private final Transcript transcript = new Transcript();
@@ -56,7 +64,7 @@ private static final List<Option> FILES = List.of(Option.INPUT, Option.OUTPUT, O
     private Transcript perform() {
         try {
             checkReport();
-Optimizer optimizer = new Optimizer(options(request).build());
+            Optimizer optimizer = new Optimizer(options(request).build());
             switch (request.command()) {
                 case OPTIMIZE -> optimize(optimizer);
                 case SHRINK -> shrink(optimizer);
@@ -77,16 +85,16 @@ Optimizer optimizer = new Optimizer(options(request).build());
     }
 
     private void checkReport() throws IOException {
-List<Path> others = new ArrayList<>();
-for (Option option : FILES) {
-others.addAll(request.paths(option));
-}
-for (Path report : request.paths(Option.REPORT)) {
-Staging.checkSpares(report, others, "the report; give it a name of its own, such as report.json");
-}
-}
+        List<Path> others = new ArrayList<>();
+        for (Option option : FILES) {
+            others.addAll(request.paths(option));
+        }
+        for (Path report : request.paths(Option.REPORT)) {
+            Staging.checkSpares(report, others, "the report; give it a name of its own, such as report.json");
+        }
+    }
 
-private void fault(String message) {
+    private void fault(String message) {
         transcript.add(Kind.FAULT, Text.printable(message));
     }
 

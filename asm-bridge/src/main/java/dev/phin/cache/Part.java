@@ -39,7 +39,7 @@ public final class Part {
     /** Stands for its content, which must be in a zip. */
     public synchronized String digest() throws IOException {
         if (digest == null) {
-            MessageDigest sum = Stamps.sha256();
+            MessageDigest sum = Stamps.newDigest();
             sum.update((byte) (isArchive ? 1 : 0));
             if (isArchive) {
                 Packed.digest(container, sum);

@@ -1,57 +1,44 @@
 package dev.phin.cache;
 
-import org.jspecify.annotations.Nullable;
-import dev.phin.archive.Packed;
 import dev.phin.archive.ClassPath;
 import dev.phin.archive.Container;
 import dev.phin.archive.Entry;
+import dev.phin.archive.Packed;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The classes of one run, divided into parts, and what each part can learn of the others. */
 public final class Parts {
-    /** A saved part is read into memory whole, so a larger jar is divided too. */
-    private static final long MOST_ARCHIVE_BYTES = 16 << 20;
 
     private final List<Part> all = new ArrayList<>();
     private final Map<String, List<Part>> holders = new HashMap<>();
     private final ClassPath classPath;
-    
 
     /** The containers are in the order in which a class is looked for. */
-    public Parts(List<Container> containers, ClassPath classPath) {
+    public Parts(List<Container> containers, Jars jars, ClassPath classPath) {
         this.classPath = classPath;
-        Set<Container> nested = new HashSet<>();
         for (Container container : containers) {
-            List<Container> tree = container.tree();
-            nested.addAll(tree.subList(1, tree.size()));
-            divide(container, nested.contains(container) && tree.size() == 1 && container.size() <= MOST_ARCHIVE_BYTES);
-        }
-    }
-
-    private void divide(Container container, boolean staysWhole) {
-        Map<String, Part> byPackage = new HashMap<>();
-        for (Entry entry : container.entries()) {
-            String name = entry.className();
-            if (name != null) {
-                Part part = byPackage.computeIfAbsent(
-                        staysWhole ? "" : name.substring(0, name.lastIndexOf('/') + 1),
-                        _ -> add(container, staysWhole));
-                part.classes().add(entry);
-                holders.computeIfAbsent(name, _ -> new ArrayList<>(1)).add(part);
+            Part whole = jars.partOf(container);
+            Map<String, Part> byPackage = new HashMap<>();
+            for (Entry entry : container.entries()) {
+                String name = entry.className();
+                if (name != null) {
+                    Part part = whole != null
+                            ? whole
+                            : byPackage.computeIfAbsent(
+                                    name.substring(0, name.lastIndexOf('/') + 1), _ -> new Part(container, false));
+                    if (part.classes().isEmpty()) {
+                        all.add(part);
+                    }
+                    part.classes().add(entry);
+                    holders.computeIfAbsent(name, _ -> new ArrayList<>(1)).add(part);
+                }
             }
         }
-    }
-
-    private Part add(Container container, boolean isArchive) {
-        all.add(new Part(container, isArchive));
-        return all.getLast();
     }
 
     public List<Part> all() {
@@ -64,15 +51,15 @@ public final class Parts {
      *
      * @return null if one of them is a file of its own, which may not be what it was when the run read it
      */
-public @Nullable String facts(Part asker, List<String> names) throws IOException {
+    public @Nullable String facts(Part asker, List<String> names) throws IOException {
         StringBuilder facts = new StringBuilder();
         Map<Part, Integer> numbers = new HashMap<>();
         for (String name : names) {
             for (Part holder : holders.getOrDefault(name, List.of())) {
                 if (!Packed.isZip(holder.container())) {
-return null;
-}
-if (numbers.putIfAbsent(holder, numbers.size()) == null) {
+                    return null;
+                }
+                if (numbers.putIfAbsent(holder, numbers.size()) == null) {
                     facts.append(holder.container().equals(asker.container()) ? "own " : "other ")
                             .append(holder.digest())
                             .append('=');
@@ -80,10 +67,10 @@ if (numbers.putIfAbsent(holder, numbers.size()) == null) {
                 facts.append(numbers.get(holder)).append(' ');
             }
             String checksums = classPath.checksums(name);
-if (checksums == null) {
-return null;
-}
-facts.append(checksums).append('\n');
+            if (checksums == null) {
+                return null;
+            }
+            facts.append(checksums).append('\n');
         }
         return Stamps.digest(facts.toString());
     }

@@ -47,20 +47,21 @@ public final class Stamps {
         }
     }
 
-    /** SHA-256, in hex. */
+    /** SHA3-256, in hex. */
     public static String digest(String text) {
         return digest(text.getBytes(StandardCharsets.UTF_8));
     }
 
     public static String digest(byte[] bytes) {
-        return HexFormat.of().formatHex(sha256().digest(bytes));
+        return HexFormat.of().formatHex(newDigest().digest(bytes));
     }
 
-    public static MessageDigest sha256() {
+    /** Without C2's intrinsics, SHA-3 is faster than SHA-2. */
+    static MessageDigest newDigest() {
         try {
-            return MessageDigest.getInstance("SHA-256");
+            return MessageDigest.getInstance("SHA3-256");
         } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("every Java has it", e);
+            throw new AssertionError("every JDK has it", e);
         }
     }
 }

@@ -1,12 +1,9 @@
 package dev.phin.cli;
 
-import dev.phin.archive.ArchiveException;
-import dev.phin.archive.Input;
 import dev.phin.archive.Staging;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -22,8 +19,8 @@ record Destination(Path file) {
      */
     void checkSpares(List<Path> others, String what) throws IOException {
         if (!isStandardOutput()) {
-Staging.checkSpares(file, others, what);
-}
+            Staging.checkSpares(file, others, what);
+        }
     }
 
     void write(String text, PrintWriter out) throws IOException {

@@ -62,10 +62,10 @@ public abstract class PhinPlugin implements Plugin<Project> {
                 task.getClasspath().from(application.dependencies());
             }
             if (task instanceof PhinCheck check) {
-check.getProfile().set(phin.getProfile());
-check.getBaseline().set(phin.getBaseline());
-}
-if (task instanceof RewritingTask rewriting) {
+                check.getProfile().set(phin.getProfile());
+                check.getBaseline().set(phin.getBaseline());
+            }
+            if (task instanceof RewritingTask rewriting) {
                 String suffix = task instanceof PhinShrink ? "-shrunk" : "-optimized";
                 Provider<String> name = task.getInput()
                         .getLocationOnly()

@@ -1,6 +1,5 @@
 package dev.phin.gradle;
 
-import org.jspecify.annotations.Nullable;
 import dev.phin.build.Request;
 import dev.phin.build.Request.Option;
 import dev.phin.cache.Stamps;
@@ -29,6 +28,7 @@ import org.gradle.api.tasks.TaskAction;
 import org.gradle.jvm.toolchain.JavaLauncher;
 import org.gradle.work.DisableCachingByDefault;
 import org.gradle.workers.WorkerExecutor;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one of Phin's commands on an archive. */
 @DisableCachingByDefault(because = "its subclasses decide")
@@ -94,8 +94,7 @@ public abstract class PhinTask extends DefaultTask implements PhinOptions {
 
     @TaskAction
     void run() {
-        Request request = new Request(command())
-                .with(Option.INPUT, relative(getInput()));
+        Request request = new Request(command()).with(Option.INPUT, relative(getInput()));
         addOwnOptions(request);
         request.with(Option.CLASS_PATH, relative(getClasspath().filter(File::exists)))
                 .with(Option.JDK, getJdk().getAsFile().getOrNull())
@@ -130,10 +129,10 @@ public abstract class PhinTask extends DefaultTask implements PhinOptions {
     }
 
     final @Nullable Path relative(RegularFileProperty file) {
-return file.isPresent() ? relative(file.get().getAsFile()) : null;
-}
+        return file.isPresent() ? relative(file.get().getAsFile()) : null;
+    }
 
-final List<Path> relative(FileCollection files) {
+    final List<Path> relative(FileCollection files) {
         return files.getFiles().stream().map(this::relative).toList();
     }
 }

@@ -1,6 +1,5 @@
 package dev.phin.gradle;
 
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.gradle.testkit.runner.TaskOutcome.FROM_CACHE;
 import static org.gradle.testkit.runner.TaskOutcome.SUCCESS;
@@ -8,6 +7,7 @@ import static org.gradle.testkit.runner.TaskOutcome.UP_TO_DATE;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.gradle.testkit.runner.BuildResult;
 import org.junit.jupiter.api.Test;
@@ -87,24 +87,24 @@ class TasksTest {
     }
 
     @Test
-void aBaselineIsWrittenWheneverItIsMissing() throws Exception {
-    Sample app = groovy("""
+    void aBaselineIsWrittenWheneverItIsMissing() throws Exception {
+        Sample app = groovy("""
                 phin { splitLimit = 100; baseline = file('accepted.json') }
                 tasks.phinCheck { profile = providers.gradleProperty('profile').map { layout.projectDirectory.file(it) } }
                 """);
-    for (int build = 0; build < 2; build++) {
-        Files.deleteIfExists(app.file("accepted.json"));
-        assertThat(app.build("phinCheck").getOutput()).contains("accepted.json did not exist");
-        assertThat(app.file("accepted.json")).content().contains("digest");
+        for (int build = 0; build < 2; build++) {
+            Files.deleteIfExists(app.file("accepted.json"));
+            assertThat(app.build("phinCheck").getOutput()).contains("accepted.json did not exist");
+            assertThat(app.file("accepted.json")).content().contains("digest");
+        }
+        assertThat(app.build("phinCheck").getOutput()).doesNotContain("did not exist");
+
+        app.write("accepted.json", "{\"findings\": []}").write("run.jfr", "text");
+        assertThat(app.failure("phinCheck")).contains("1 method over the limit", "phin.baseline");
+        assertThat(app.failure("phinCheck", "-Pprofile=run.jfr")).contains("run.jfr: not a flight recording");
     }
-    assertThat(app.build("phinCheck").getOutput()).doesNotContain("did not exist");
 
-    app.write("accepted.json", "{\"findings\": []}").write("run.jfr", "text");
-    assertThat(app.failure("phinCheck")).contains("1 method over the limit", "phin.baseline");
-    assertThat(app.failure("phinCheck", "-Pprofile=run.jfr")).contains("run.jfr: not a flight recording");
-}
-
-@Test
+    @Test
     void mistakesAreNamed() throws Exception {
         Sample app = groovy("""
                 import dev.phin.gradle.PhinOptimize
@@ -116,7 +116,10 @@ void aBaselineIsWrittenWheneverItIsMissing() throws Exception {
                 """).write("damaged.jar", "text").write("own.jar", "text");
         assertThat(app.failure("preset", "option", "damaged", "report", "over", "--continue"))
                 .contains("there is no preset named tiny", "Unrecognized VM option 'NoSuchFlag'")
-                .contains("damaged.jar: not a zip archive", "is the input of :over", "own.jar: is no place for the report");
+                .contains(
+                        "damaged.jar: not a zip archive",
+                        "is the input of :over",
+                        "own.jar: is no place for the report");
         assertThat(app.file("own.jar")).hasContent("text");
     }
 

@@ -1,6 +1,5 @@
 package dev.phin.maven;
 
-import org.jspecify.annotations.Nullable;
 import dev.phin.archive.Entry;
 import dev.phin.archive.Input;
 import java.io.BufferedInputStream;
@@ -27,19 +26,22 @@ import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.project.MavenProject;
+import org.jspecify.annotations.Nullable;
 
 /** The files that this build has packaged in a module. They are told by what they hold, whichever plugin made them. */
 record Packages(MavenProject project, Instant buildStart) {
     /** The jars, wars and ears that hold classes of the module, and that Phin has not yet seen as they are now. */
     List<Path> unseen() throws IOException {
-return unseenBesides(null);
-}
+        return unseenBesides(null);
+    }
 
-/** Spares the time that it takes to look into an archive that the caller knows of. */
-List<Path> unseenBesides(@Nullable Path known) throws IOException { List<Path> unseen = new ArrayList<>();
+    /** Spares the time that it takes to look into an archive that the caller knows of. */
+    List<Path> unseenBesides(@Nullable Path known) throws IOException {
+        List<Path> unseen = new ArrayList<>();
         for (Path file : files()) {
             if (name(file).matches(".*\\.[jwe]ar")
-                    && !file.equals(known) && !isLeftover(file)
+                    && !file.equals(known)
+                    && !isLeftover(file)
                     && !Files.getLastModifiedTime(file).equals(project.getContextValue(key(file)))
                     && holdsOwnClasses(file)) {
                 unseen.add(file);

@@ -234,8 +234,8 @@ abstract class PhinMojo extends AbstractMojo {
         files.addAll(tools());
         files.addAll(Stamps.jdkFiles(JAVA_HOME));
         files.addAll(jdk == null ? List.of() : Stamps.jdkFiles(jdk.toPath()));
-        List<Object> values = List.of(
-                preset, passes, disable, includes, excludes, splitLimit, verbose, jvmArgs, List.of(ownValues));
+        List<Object> values =
+                List.of(preset, passes, disable, includes, excludes, splitLimit, verbose, jvmArgs, List.of(ownValues));
         return Stamps.digest(values + " " + jdk + " " + report + "\n" + Stamps.of(files));
     }
 }

@@ -1,8 +1,6 @@
 package dev.phin.maven;
 
 import dev.phin.archive.Staging;
-import dev.phin.archive.ArchiveException;
-import dev.phin.archive.Input;
 import dev.phin.build.Request;
 import dev.phin.build.Request.Command;
 import dev.phin.build.Request.Option;

@@ -1,6 +1,5 @@
 package dev.phin.it.files;
 
-import java.lang.reflect.RecordComponent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.phin.api.Optimizer;
@@ -11,6 +10,7 @@ import dev.phin.it.files.Samples.Jar;
 import dev.phin.it.rig.Sources;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -167,27 +167,31 @@ class ReuseTest {
     }
 
     @Test
-void whatRestsOnAFileOfADirectoryIsNotSaved() throws IOException {
-    Path classes = folder.resolve("classes");
-    options = options.toBuilder().classPath(List.of(classes)).build();
-    Samples.write(classes.resolve(CELL), subclass);
+    void whatRestsOnAFileOfADirectoryIsNotSaved() throws IOException {
+        Path classes = folder.resolve("classes");
+        options = options.toBuilder().classPath(List.of(classes)).build();
+        Samples.write(classes.resolve(CELL), subclass);
 
-    assertThat(saves(application("one"))).as("all but the jar that uses the cell").isEqualTo(2);
-}
+        assertThat(saves(application("one")))
+                .as("all but the jar that uses the cell")
+                .isEqualTo(2);
+    }
 
-/** Whoever adds an option must put it in the key of the results, or be sure that it cannot change them. */
-@Test
-void eachOptionIsAccountedFor() throws ClassNotFoundException {
-    assertThat(Class.forName("dev.phin.api.Options$Values").getRecordComponents())
-        .extracting(RecordComponent::getName)
-        .containsExactlyInAnyOrder(String.join(" ",
-            /* in the key */ "preset passes disabledPasses includes excludes jdk splitLimit",
-            /* among the facts */ "classPath",
-            /* turn the cache off */ "extraPasses classLookup selfCheck observer",
-            /* no say in a class */ "threads stripSignatures dryRun profile baseline").split(" ", -1));
-}
+    /** Whoever adds an option must put it in the key of the results, or be sure that it cannot change them. */
+    @Test
+    void eachOptionIsAccountedFor() throws ClassNotFoundException {
+        assertThat(Class.forName("dev.phin.api.Options$Values").getRecordComponents())
+                .extracting(RecordComponent::getName)
+                .containsExactlyInAnyOrder(String.join(
+                                " ",
+                                /* in the key */ "preset passes disabledPasses includes excludes jdk splitLimit",
+                                /* among the facts */ "classPath",
+                                /* turn the cache off */ "extraPasses classLookup selfCheck observer",
+                                /* no say in a class */ "threads stripSignatures dryRun profile baseline")
+                        .split(" ", -1));
+    }
 
-@Test
+    @Test
     void aClassThatMovesOutOfTheJarIsNoLongerTrusted() throws IOException {
         // A jar that holds another is divided into packages, so the cell's package is the same part in both places.
         byte[] empty = new Jar().bytes();
