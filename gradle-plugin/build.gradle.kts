@@ -122,11 +122,11 @@ publishing {
     }
 }
 
-// The tests use the plugin as it is published.
+// The tests use the whole release as it is published, most of which Gradle does not track.
 tasks.test {
     dependsOn(tasks.publish)
     useJUnitPlatform()
-    inputs.files(tasks.jar)
+    outputs.upToDateWhen { false }
     jvmArgs("-XX:TieredStopAtLevel=1", "--enable-native-access=ALL-UNNAMED")
     environment("PHIN_CACHE", layout.buildDirectory.dir("test-cache").get())
     systemProperty("phin.repository", repository)

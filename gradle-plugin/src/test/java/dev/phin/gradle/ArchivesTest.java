@@ -61,6 +61,20 @@ class ArchivesTest {
         assertThat(app.build("assemble").task(":phinOptimize").getOutcome()).isEqualTo(UP_TO_DATE);
         assertThat(boot("elsewhere").build("assemble").task(":phinOptimize").getOutcome())
                 .isEqualTo(FROM_CACHE);
+
+        String source = "src/main/java/example/Application.java";
+        app.write(source, Files.readString(app.file(source)).replace("Hello", "Goodbye"))
+                .build("assemble");
+        assertThat(app.runJar(jar)).contains("Goodbye from a bean");
+        assertThat(app.file(jar)).hasSameBinaryContentAs(withEmptyCache(app));
+    }
+
+    private static Path withEmptyCache(Sample app) throws IOException {
+        app.write("build.gradle.kts", Files.readString(app.file("build.gradle.kts")) + """
+                tasks.phinOptimize { cache = file("empty"); archiveFile = file("clean.jar") }
+                """);
+        app.build("phinOptimize", "--rerun");
+        return app.file("clean.jar");
     }
 
     @Test

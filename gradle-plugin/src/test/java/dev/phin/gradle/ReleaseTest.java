@@ -1,12 +1,16 @@
 package dev.phin.gradle;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalTime;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.Test;
@@ -36,11 +40,31 @@ class ReleaseTest {
     }
 
     @Test
-    void eachPomHasWhatCentralAsksFor() throws Exception {
-        List<Path> poms;
-        try (Stream<Path> files = Files.walk(GROUP.folder())) {
-            poms = files.filter(file -> file.toString().endsWith(".pom")).toList();
+    void noJarTellsWhenItWasBuilt() throws IOException {
+        for (Path jar : files(".jar")) {
+            try (ZipFile zip = new ZipFile(jar.toFile())) {
+                // Maven's date is the POM's, and Gradle's is in 1980.
+                assertThat(zip.stream().map(ZipEntry::getTimeLocal))
+                        .as(jar.toString())
+                        .allMatch(time -> time.toLocalTime().equals(LocalTime.MIDNIGHT));
+                if (jar.toString().endsWith("-javadoc.jar")) {
+                    assertThat(zip.getInputStream(zip.getEntry("index.html")))
+                            .asString(UTF_8)
+                            .doesNotContain("dc.created");
+                }
+            }
         }
+    }
+
+    private static List<Path> files(String ending) throws IOException {
+        try (Stream<Path> files = Files.walk(GROUP.folder())) {
+            return files.filter(file -> file.toString().endsWith(ending)).toList();
+        }
+    }
+
+    @Test
+    void eachPomHasWhatCentralAsksFor() throws Exception {
+        List<Path> poms = files(".pom");
         assertThat(poms).hasSize(7);
         Path parent = GROUP.file(published("phin-parent", ".pom"));
         for (Path pom : poms) {

@@ -145,6 +145,24 @@ class TasksTest {
     }
 
     @Test
+    void theCommandLineRunsInAJavaExecTask() throws Exception {
+        Sample app = groovy("""
+                repositories { maven { url = '%s' }; mavenCentral() }
+                configurations { tool }
+                dependencies { tool 'dev.phin:phin-cli:%s' }
+                tasks.register('optimizeJar', JavaExec) {
+                    dependsOn jar
+                    classpath = configurations.tool
+                    mainClass = 'dev.phin.cli.Main'
+                    args 'optimize', 'build/libs/app.jar', '-o', 'by-hand.jar'
+                }
+                """.formatted(Sample.REPOSITORY.toUri(), Sample.VERSION));
+        app.build("optimizeJar", "phinOptimize");
+
+        assertThat(app.file("by-hand.jar")).hasSameBinaryContentAs(app.file(OPTIMIZED));
+    }
+
+    @Test
     void aPassFromAnotherProjectRuns() throws Exception {
         Sample app = groovy("""
                 repositories { maven { url = '%s' }; mavenCentral() }

@@ -23,7 +23,7 @@ final class BootProject {
 
     static Command maven(boolean withPhin, Path project) throws IOException {
         write(project, withPhin ? MavenProject.plugin("optimize") : "");
-        return Plugins.clean("maven boot " + withPhin, Plugins.maven(project, "package"));
+        return Plugins.maven(project, "package");
     }
 
     static Command gradle(boolean withPhin, Path project) throws IOException {
@@ -32,7 +32,7 @@ final class BootProject {
         String plugin = withPhin ? "id 'dev.phin' version '" + Plugins.VERSION + "'" : "";
         String script = Files.readString(TEMPLATE.resolve("build.gradle"));
         Files.writeString(project.resolve("build.gradle"), script.replace("// Phin", plugin));
-        return Plugins.clean("gradle " + withPhin, Plugins.gradle(project, "assemble"));
+        return Plugins.gradle(project, "assemble");
     }
 
     /** Builds, and then changes the application's class. */

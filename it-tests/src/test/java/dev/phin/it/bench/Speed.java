@@ -42,7 +42,7 @@ final class Speed {
         long kilobytes = 0;
         Path output = input.jar();
         double spent = 0;
-        for (int run = 0; run < RUNS && spent < ENOUGH_SECONDS; run++) {
+        for (int run = 0; run < RUNS && (spent < ENOUGH_SECONDS || task.isSubtracted()); run++) {
             output = Folders.fresh("speed/run").resolve(input.jar().getFileName());
             Command command = task.setup().prepare(input, output);
             Path usage = output.resolveSibling("usage.txt");

@@ -1,5 +1,6 @@
 package dev.phin.it.bench;
 
+import static dev.phin.it.bench.BootProject.changed;
 import static dev.phin.it.bench.Sample.BOOT;
 import static dev.phin.it.bench.Sample.CLASS;
 import static dev.phin.it.bench.Sample.KOTLIN;
@@ -16,8 +17,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 
-/** Something to time, and the samples that it gets unless others are named. */
-record Task(String name, Setup setup, Set<Sample> usual) {
+/**
+ * Something to time, and the samples that it gets unless others are named.
+ *
+ * @param isSubtracted whether what counts is its difference from another row, which one run would leave to chance
+ */
+record Task(String name, Setup setup, Set<Sample> usual, boolean isSubtracted) {
     private static final Command PHIN = Command.of(Folders.ROOT.resolve("phin"));
     private static final Command JAVA = Jdk.RUNNING.tool("java");
     private static final Command JAR = JAVA.with("-jar", Folders.ROOT.resolve("target/launcher/phin.jar"));
@@ -38,27 +43,15 @@ record Task(String name, Setup setup, Set<Sample> usual) {
             task("html-report", (in, out) -> report(in, out, "report.html"), CLASS, SMALL),
             task("library", (in, out) -> EMBEDDED.with("optimizer", in.jar(), out), CLASS, SMALL),
             task("visitor", (in, out) -> EMBEDDED.with("visitor", in.jar()), CLASS, SMALL, MID),
-            task("maven-alone", (in, out) -> maven(false, in, out), SMALL, BOOT),
-            task("maven-optimize", (in, out) -> maven(true, in, out), SMALL, BOOT),
+            build("maven-alone", (in, out) -> maven(false, in, out), SMALL, BOOT),
+            build("maven-optimize", (in, out) -> maven(true, in, out), SMALL, BOOT),
             task("maven-optimize-again", (in, out) -> again(maven(true, in, out)), SMALL, BOOT),
-            task(
-                    "maven-alone-changed",
-                    (_, out) -> BootProject.changed(BootProject.maven(false, out.getParent())),
-                    BOOT),
-            task(
-                    "maven-optimize-changed",
-                    (_, out) -> BootProject.changed(BootProject.maven(true, out.getParent())),
-                    BOOT),
-            task("gradle-alone", (_, out) -> BootProject.gradle(false, out.getParent()), BOOT),
-            task("gradle-optimize", (_, out) -> BootProject.gradle(true, out.getParent()), BOOT),
-            task(
-                    "gradle-alone-changed",
-                    (_, out) -> BootProject.changed(BootProject.gradle(false, out.getParent())),
-                    BOOT),
-            task(
-                    "gradle-optimize-changed",
-                    (_, out) -> BootProject.changed(BootProject.gradle(true, out.getParent())),
-                    BOOT),
+            build("maven-alone-changed", (_, out) -> changed(BootProject.maven(false, out.getParent())), BOOT),
+            build("maven-optimize-changed", (_, out) -> changed(BootProject.maven(true, out.getParent())), BOOT),
+            build("gradle-alone", (_, out) -> gradle(false, out), BOOT),
+            build("gradle-optimize", (_, out) -> gradle(true, out), BOOT),
+            build("gradle-alone-changed", (_, out) -> changed(BootProject.gradle(false, out.getParent())), BOOT),
+            build("gradle-optimize-changed", (_, out) -> changed(BootProject.gradle(true, out.getParent())), BOOT),
             task("maven-classes", (in, out) -> MavenProject.build("optimize-classes", in, out), SMALL),
             task("maven-classes-again", (in, out) -> again(MavenProject.build("optimize-classes", in, out)), SMALL),
             task("maven-check", (in, out) -> MavenProject.build("check", in, out), SMALL));
@@ -69,7 +62,11 @@ record Task(String name, Setup setup, Set<Sample> usual) {
     }
 
     private static Task task(String name, Setup setup, Sample... usual) {
-        return new Task(name, setup, Set.of(usual));
+        return new Task(name, setup, Set.of(usual), false);
+    }
+
+    private static Task build(String name, Setup setup, Sample... usual) {
+        return new Task(name, setup, Set.of(usual), true);
     }
 
     private static Command optimize(Command phin, Library input, Path output) {
@@ -91,8 +88,12 @@ record Task(String name, Setup setup, Set<Sample> usual) {
 
     private static Command maven(boolean withPhin, Library input, Path output) throws IOException {
         return input.jar().startsWith(Sample.BOOT_PROJECT)
-                ? BootProject.maven(withPhin, output.getParent())
+                ? Plugins.clean("maven boot " + withPhin, BootProject.maven(withPhin, output.getParent()))
                 : MavenProject.build(withPhin ? "optimize" : "", input, output);
+    }
+
+    private static Command gradle(boolean withPhin, Path output) throws IOException {
+        return Plugins.clean("gradle " + withPhin, BootProject.gradle(withPhin, output.getParent()));
     }
 
     private static Command again(Command build) {
