@@ -157,7 +157,7 @@ public final class Worker {
     private void shrink(Optimizer optimizer) throws IOException {
         ShrinkOptions options = ShrinkOptions.builder()
                 .mainClasses(request.all(Option.MAIN))
-                .own(request.all(Option.OWN).isEmpty() ? ownPackages() : request.all(Option.OWN))
+                .own(own())
                 .keep(request.all(Option.KEEP))
                 .rules(request.paths(Option.RULES))
                 .loaded(request.paths(Option.LOADED))
@@ -176,7 +176,11 @@ public final class Worker {
         transcript.add(Kind.REPORT, request.get(Option.REPORT) != null ? JsonReport.of(report) : "");
     }
 
-    private List<String> ownPackages() throws IOException {
+    /** What is named as own code stays whole, so shrinking by rules alone has no default. */
+private List<String> own() throws IOException {
+if (request.is(Option.RULES_ONLY) || !request.all(Option.OWN).isEmpty()) {
+return request.all(Option.OWN);
+}
         Set<String> packages = new LinkedHashSet<>();
         for (Path classes : request.paths(Option.OWN_CLASSES)) {
             if (Files.isDirectory(classes)) {

@@ -17,7 +17,7 @@ public interface ShrinkingOptions {
     @Input
     ListProperty<String> getMainClasses();
 
-    /** The application's own code. The default is the packages of this project's classes. */
+    /** The application's own code. The default is the packages of this project's classes, or none under {@code rulesOnly}. */
     @Input
     ListProperty<String> getOwn();
 

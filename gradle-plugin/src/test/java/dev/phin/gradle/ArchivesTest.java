@@ -167,7 +167,7 @@ class ArchivesTest {
         assertThat(app.run("build/install/app/bin/app")).isEqualTo(Sample.DIGEST);
         assertThat(app.build("clean", "phinShrink").task(":phinShrink").getOutcome())
                 .isEqualTo(FROM_CACHE);
-        assertThat(app.file("build/libs/app-shrunk.mapping")).content().contains("example.Main -> example.Main:");
+        assertThat(app.file("build/libs/app-shrunk.mapping")).content().containsPattern("digest\\(int\\).* -> \\w\\n");
     }
 
     @Test

@@ -111,7 +111,7 @@ class TasksTest {
                 tasks.register('preset', PhinOptimize) { preset = 'tiny' }
                 tasks.register('option', PhinOptimize) { jvmArgs.add('-XX:+NoSuchFlag') }
                 tasks.register('damaged', PhinOptimize) { input = file('damaged.jar') }
-                tasks.register('report', PhinOptimize) { report = file('own.jar') }
+                tasks.register('report', PhinOptimize) { report = file('report.jar') }
                 tasks.register('over', PhinOptimize) { input = file('own.jar'); archiveFile = file('own.jar') }
                 """).write("damaged.jar", "text").write("own.jar", "text");
         assertThat(app.failure("preset", "option", "damaged", "report", "over", "--continue"))
@@ -119,7 +119,7 @@ class TasksTest {
                 .contains(
                         "damaged.jar: not a zip archive",
                         "is the input of :over",
-                        "own.jar: is no place for the report");
+                        "report.jar: is no place for the report");
         assertThat(app.file("own.jar")).hasContent("text");
     }
 

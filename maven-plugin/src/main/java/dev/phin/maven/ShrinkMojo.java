@@ -35,7 +35,7 @@ public final class ShrinkMojo extends ArchiveMojo {
     @Parameter(property = "phin.main")
     List<String> mainClasses = new ArrayList<>();
 
-    /** The application's own code. The default is the packages of this module's classes. */
+    /** The application's own code. The default is the packages of this module's classes, or none under <code>rulesOnly</code>. */
     @Parameter(property = "phin.own")
     List<String> own = new ArrayList<>();
 
