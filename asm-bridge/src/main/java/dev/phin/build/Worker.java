@@ -177,10 +177,10 @@ public final class Worker {
     }
 
     /** What is named as own code stays whole, so shrinking by rules alone has no default. */
-private List<String> own() throws IOException {
-if (request.is(Option.RULES_ONLY) || !request.all(Option.OWN).isEmpty()) {
-return request.all(Option.OWN);
-}
+    private List<String> own() throws IOException {
+        if (request.is(Option.RULES_ONLY) || !request.all(Option.OWN).isEmpty()) {
+            return request.all(Option.OWN);
+        }
         Set<String> packages = new LinkedHashSet<>();
         for (Path classes : request.paths(Option.OWN_CLASSES)) {
             if (Files.isDirectory(classes)) {

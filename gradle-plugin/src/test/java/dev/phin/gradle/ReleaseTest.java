@@ -44,7 +44,10 @@ class ReleaseTest {
         for (Path jar : files(".jar")) {
             try (ZipFile zip = new ZipFile(jar.toFile())) {
                 // Maven's date is the POM's, and Gradle's is in 1980.
-                assertThat(zip.stream().filter(entry -> entry.getName().startsWith("dev/phin/")).map(ZipEntry::getTimeLocal)).isNotEmpty()
+                assertThat(zip.stream()
+                                .filter(entry -> entry.getName().startsWith("dev/phin/"))
+                                .map(ZipEntry::getTimeLocal))
+                        .isNotEmpty()
                         .as(jar.toString())
                         .allMatch(time -> time.toLocalTime().equals(LocalTime.MIDNIGHT));
                 if (jar.toString().endsWith("-javadoc.jar")) {
