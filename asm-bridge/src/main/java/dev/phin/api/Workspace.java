@@ -14,7 +14,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that one run has open. Each container sees the others, and then the class path, as its dependencies. */
@@ -25,6 +29,7 @@ final class Workspace implements Closeable {
     private final ClassPath classPath;
     private final ClassIndex jdk;
     private final Selection selection;
+    private final Set<Container> includedByName = new HashSet<>();
     private @Nullable ProgramEdits edits;
 
     /** Decides what to do with the classes of a container. */
@@ -36,13 +41,18 @@ final class Workspace implements Closeable {
     }
 
     Workspace(Options options, List<Path> paths) throws IOException {
+        this(options, paths, _ -> {});
+    }
+
+    /** The listener hears of each nested archive as soon as it is listed. */
+    Workspace(Options options, List<Path> paths, Consumer<Container> listener) throws IOException {
         this.options = options;
         selection = new Selection(options);
         classPath = new ClassPath(options.classPath());
         jdk = ClassIndex.open(ClassSource.EMPTY, ClassSource.EMPTY, options.jdk());
         try {
             for (Path path : paths) {
-                Input input = new Input(path);
+                Input input = new Input(path, listener);
                 inputs.add(input);
                 containers.addAll(input.root().tree());
             }
@@ -101,6 +111,20 @@ final class Workspace implements Closeable {
         return selection.filter(false);
     }
 
+    /** The filter that the walk gave for the container, watched as in {@link Selection#filter(boolean, IntConsumer)}. */
+    MethodFilter filter(Container container, IntConsumer watcher) {
+        return selection.filter(isIncluded(container), watcher);
+    }
+
+    /** Whether the walk found it, or an archive around it, named by an include. */
+    boolean isIncluded(Container container) {
+        return includedByName.contains(container);
+    }
+
+    void noteMatches(List<Integer> patterns) {
+        patterns.forEach(selection::noteMatch);
+    }
+
     /** Visits the classes of all inputs, in the order in which they are written. */
     void walk(Visitor visitor) throws IOException {
         for (Input input : inputs) {
@@ -112,6 +136,9 @@ final class Workspace implements Closeable {
         boolean included = selection.includesArchive(container.location()) || inIncluded;
         if (!visitor.enter(container, nested, selection.excludesArchive(container.location()))) {
             return;
+        }
+        if (included) {
+            includedByName.add(container);
         }
         ClassIndex index = index(container);
         MethodFilter filter = selection.filter(included);

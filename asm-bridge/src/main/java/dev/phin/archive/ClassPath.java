@@ -13,8 +13,10 @@ import java.util.Arrays;
 import java.util.Enumeration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
@@ -27,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class ClassPath implements ClassSource, Closeable {
     private final List<Element> elements = new ArrayList<>();
     private final Set<String> warnings = new TreeSet<>();
+    private final Map<String, String> checksumsByName = new ConcurrentHashMap<>();
+    private final Set<String> foundInDirectories = ConcurrentHashMap.newKeySet();
 
     public ClassPath(List<Path> paths) {
         for (Path path : new LinkedHashSet<>(paths)) {
@@ -67,12 +71,45 @@ public final class ClassPath implements ClassSource, Closeable {
         List<byte[]> versions = new ArrayList<>(1);
         for (Element element : elements) {
             try {
+                int before = versions.size();
                 element.find(file, versions);
+                if (element.jar == null && versions.size() > before) {
+                    foundInDirectories.add(internalName);
+                }
             } catch (IOException e) {
-                warn(ArchiveException.cannot("read", element.path, e).getMessage() + "; ignored on the class path");
+                ignore(element, e);
             }
         }
         return versions;
+    }
+
+    /**
+     * The size and checksum of each version that {@link #find} gives. A jar lists them, so nothing is inflated.
+     *
+     * @return null if a directory has or had the class, since its files may change under the run
+     */
+    public @Nullable String checksums(String internalName) {
+        String known = checksumsByName.computeIfAbsent(internalName, this::listChecksums);
+        return foundInDirectories.contains(internalName) ? null : known;
+    }
+
+    private @Nullable String listChecksums(String internalName) {
+        String file = internalName + ClassNames.SUFFIX;
+        StringBuilder checksums = new StringBuilder();
+        for (Element element : elements) {
+            try {
+                if (!element.addChecksums(file, checksums)) {
+                    return null;
+                }
+            } catch (IOException e) {
+                ignore(element, e);
+            }
+        }
+        return checksums.toString();
+    }
+
+    private void ignore(Element element, IOException cause) {
+        warn(ArchiveException.cannot("read", element.path, cause).getMessage() + "; ignored on the class path");
     }
 
     private synchronized void warn(String warning) {
@@ -146,6 +183,29 @@ public final class ClassPath implements ClassSource, Closeable {
                     }
                 }
             }
+        }
+
+        /** Says whether that was possible. */
+        boolean addChecksums(String file, StringBuilder checksums) throws IOException {
+            if (!opened) {
+                open();
+            }
+            if (jar == null) {
+                List<byte[]> versions = new ArrayList<>();
+                find(file, versions);
+                return versions.isEmpty();
+            }
+            for (String root : roots) {
+                ZipEntry entry = jar.getEntry(root.isEmpty() ? file : root + file);
+                if (entry != null) {
+                    checksums
+                            .append(entry.getSize())
+                            .append(':')
+                            .append(entry.getCrc())
+                            .append(' ');
+                }
+            }
+            return true;
         }
 
         private static @Nullable InputStream openEntry(JarFile jar, String name) throws IOException {

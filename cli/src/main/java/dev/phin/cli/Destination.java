@@ -1,12 +1,9 @@
 package dev.phin.cli;
 
-import dev.phin.archive.ArchiveException;
-import dev.phin.archive.Input;
 import dev.phin.archive.Staging;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -21,12 +18,8 @@ record Destination(Path file) {
      * one would be the report.
      */
     void checkSpares(List<Path> others, String what) throws IOException {
-        boolean taken = Input.isCodeName(file.toString()) || Files.isDirectory(file);
-        for (Path other : others) {
-            taken |= Staging.resolve(other).equals(Staging.resolve(file));
-        }
-        if (taken && !isStandardOutput()) {
-            throw new ArchiveException(file, "is no place for " + what);
+        if (!isStandardOutput()) {
+            Staging.checkSpares(file, others, what);
         }
     }
 
