@@ -35,6 +35,10 @@ public final class ClassOptimizer {
             String cause = e instanceof VerifyException
                     ? "it does not verify: "
                     : e instanceof ClassFormatException ? "" : "it cannot be read: ";
+            if (settings.pipeline().bindingPass() != null) {
+                throw new SelfCheckException(
+                        "your pass cannot be applied to a class: " + cause + ClassRewrite.describe(e), e);
+            }
             return new ClassResult("", bytes, List.of(), Map.of(), cause + ClassRewrite.describe(e));
         }
         return rewrite.run();

@@ -14,6 +14,7 @@ import dev.phin.pass.Observer;
 import dev.phin.pass.Pass;
 import dev.phin.pass.Policy;
 import dev.phin.pass.inline.Inline;
+import dev.phin.pipeline.Pipeline;
 import dev.phin.verify.ClassVerifier;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,6 +52,9 @@ final class ClassRewrite {
     /** Are trivial and intricate methods under the limit left as they are? */
     private final boolean isSparing;
 
+    /** Must each method be written, whatever its size, or else the run fail? */
+    private boolean isBinding;
+
     private long room;
     private @Nullable CallGraph calls;
 
@@ -61,6 +65,7 @@ final class ClassRewrite {
         isSparing = !settings.forSize()
                 && !settings.selfCheck()
                 && settings.pipeline().isBuiltIn();
+        isBinding = settings.pipeline().bindingPass() != null;
         room = BASE_ROOM + input.length;
         file = ClassFile.read(input, settings.splitsOnly());
         node = file.node();
@@ -94,7 +99,12 @@ final class ClassRewrite {
             }
         }
         unit.functions().sort(Comparator.comparingInt(function -> candidateOf(function).index));
-        Context context = settings.pipeline().run(unit, settings.policy(), observer());
+        // A class that is left out gets no new members either.
+        Pipeline pipeline = isExcluded() ? new Pipeline(List.of()) : settings.pipeline();
+        Context context = pipeline.run(unit, settings.policy(), observer());
+        if (!pipeline.isBuiltIn()) {
+            admitAdditions(context);
+        }
         for (Context.Failure failure : context.failures()) {
             fail(candidateOf(failure.function()), "the pass " + failure.pass() + " failed", failure.cause());
         }
@@ -114,6 +124,46 @@ final class ClassRewrite {
             }
         }
         return write(context, backend);
+    }
+
+    /** A class that a pass has added members to is written whole or not at all. */
+    private void admitAdditions(Context context) {
+        List<Function> functions = new ArrayList<>(unit.functions());
+        context.failures().forEach(failure -> functions.add(failure.function()));
+        for (Function function : functions) {
+            if (function.origin() == null && !byFunction.containsKey(function)) {
+                MethodNode method =
+                        new MethodNode(function.access(), function.name(), function.descriptor(), null, null);
+                Candidate candidate = new Candidate(method, node.methods.size(), 0);
+                candidate.function = function;
+                node.methods.add(method);
+                candidates.add(candidate);
+                byFunction.put(function, candidate);
+                isBinding = true;
+            }
+        }
+        isBinding |= !addedFields().isEmpty();
+        RuntimeException failure = context.classFailure();
+        if (isBinding && failure != null) {
+            throw new SelfCheckException(node.name + ": " + failure.getMessage(), failure);
+        }
+    }
+
+    private List<ClassUnit.Declaration> addedFields() {
+        return unit.fields().subList(node.fields.size(), unit.fields().size());
+    }
+
+    private void requireAllRewritten() {
+        for (Candidate candidate : candidates) {
+            if (!candidate.isRewritten() && candidate.outcome != Outcome.EXCLUDED) {
+                String method = node.name.replace('/', '.') + '.' + candidate.method.name + candidate.method.desc;
+                throw new SelfCheckException(
+                        method + ": your pass cannot be applied ("
+                                + (candidate.detail.isEmpty() ? "it would stay too large to compile" : candidate.detail)
+                                + "); exclude the method",
+                        null);
+            }
+        }
     }
 
     /** Only lifts, and templates too, since nothing will be written. */
@@ -232,11 +282,11 @@ final class ClassRewrite {
         int after = lowered.size();
         int limit = settings.splitLimit();
         boolean crossesLimit = before <= Policy.HOTSPOT_LIMIT && after > Policy.HOTSPOT_LIMIT;
-        boolean wanted = settings.selfCheck()
+        boolean wanted = isForced()
                 || (before > limit && after < before)
                 || (isBetter(candidate, lowered, file.keptLength(candidate.method) - after)
                         && (lowered.hasPlainAllocations() || !candidate.hasPlainAllocations()));
-        if (crossesLimit || !wanted) {
+        if ((crossesLimit && !isBinding) || !wanted) {
             return;
         }
         List<Backend.Lowered> helpers = backend.verifyWithHelpers(lowered);
@@ -245,13 +295,17 @@ final class ClassRewrite {
                 && lowered.function().hasDroppedHolds()) {
             return; // it stays in the interpreter, where its objects have to live as long as they did
         }
-        if (after > limit && !settings.selfCheck() && isBloated(before, after, helpers)) {
+        if (after > limit && !isForced() && isBloated(before, after, helpers)) {
             return;
         }
         backend.install(candidate.index, lowered.method(), helpers);
         candidate.loopsAfter = after > limit && Footprint.loops(lowered.method());
         candidate.helpers = helpers;
         candidate.outcome = before > limit && !candidate.helpers.isEmpty() ? Outcome.SPLIT : Outcome.REWRITTEN;
+    }
+
+    private boolean isForced() {
+        return settings.selfCheck() || isBinding;
     }
 
     /** A split that leaves the method over the limit is not worth a third more code. */
@@ -286,9 +340,11 @@ final class ClassRewrite {
         for (Candidate candidate : candidates) {
             anySplit |= candidate.isRewritten() && isHuge(candidate);
         }
-        if (isExcluded()
-                || (written != null && written.bytes().length > input.length && !anySplit && !settings.selfCheck())) {
+        if (isExcluded() || (written != null && written.bytes().length > input.length && !anySplit && !isForced())) {
             written = null;
+        }
+        if (isBinding) {
+            requireAllRewritten();
         }
         List<MethodResult> results = new ArrayList<>(candidates.size());
         for (Candidate candidate : candidates) {
@@ -297,7 +353,12 @@ final class ClassRewrite {
             }
             results.add(result(candidate, backend, written == null ? null : written.codeLengths()));
         }
-        return new ClassResult(node.name, written == null ? input : written.bytes(), results, tally(context), null);
+        return new ClassResult(
+                node.name,
+                written == null ? input : AddedFields.write(written.bytes(), addedFields()),
+                results,
+                tally(context),
+                null);
     }
 
     /** If the constant pool overflows, it tries the huge methods alone, then those without helpers, and then none. */
@@ -377,7 +438,7 @@ final class ClassRewrite {
 
     private void fail(Candidate candidate, String what, Throwable cause) {
         String detail = what + ": " + describe(cause);
-        if (settings.selfCheck()) {
+        if (isForced()) {
             MethodNode method = candidate.method;
             throw new SelfCheckException(node.name + "." + method.name + method.desc + ": " + detail, cause);
         }

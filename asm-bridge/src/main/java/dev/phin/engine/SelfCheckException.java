@@ -1,10 +1,12 @@
 package dev.phin.engine;
 
-/** Under self-check, an error that would otherwise only keep a method as it was. */
+import org.jspecify.annotations.Nullable;
+
+/** Under self-check, or with a pass that must be applied everywhere: what would otherwise only keep a method as it was. */
 public final class SelfCheckException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    SelfCheckException(String message, Throwable cause) {
+    SelfCheckException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
 }

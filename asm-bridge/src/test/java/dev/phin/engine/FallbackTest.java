@@ -43,6 +43,11 @@ class FallbackTest {
             }
 
             @Override
+            public boolean isForSize() {
+                return true;
+            }
+
+            @Override
             public void run(Function function, Context context) {
                 if (function.name().equals("first")) {
                     edit.accept(function);

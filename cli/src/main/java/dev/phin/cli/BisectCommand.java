@@ -79,6 +79,12 @@ final class BisectCommand implements Callable<Integer> {
     @Option(names = "--strip-signatures", order = 20, description = "Unsign a signed jar, which is otherwise refused.")
     boolean stripSignatures;
 
+    @Option(
+            names = "--self-check",
+            order = 21,
+            description = "Verify the IR after each pass, and write each method anew even if it is no smaller.")
+    boolean selfCheck;
+
     @Option(names = "--shrink", order = 3, description = "Shrink each trial, with the options of shrink.")
     boolean shrinks;
 
@@ -93,7 +99,8 @@ final class BisectCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Options options = engine.optimizer(engine.builder().stripSignatures(stripSignatures))
+        Options options = engine.optimizer(
+                        engine.builder().stripSignatures(stripSignatures).selfCheck(selfCheck))
                 .options();
         terminal.checkOutputName(output);
         if (!shrinks && shrinking.isGiven(terminal)) {

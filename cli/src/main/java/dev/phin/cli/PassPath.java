@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Option;
 
 /** The option that brings in the user's own passes. */
@@ -23,8 +25,35 @@ final class PassPath {
             description = "Jars or directories with passes of your own, which join the presets.")
     List<String> paths = new ArrayList<>();
 
-    /** Their loader stays open, because passes load classes as they run. */
+    @Option(
+            names = "--pass-option",
+            order = 15,
+            paramLabel = "NAME.KEY=VALUE",
+            description = "An option for a pass of your own. Repeatable.")
+    List<String> options = new ArrayList<>();
+
     List<Pass> load() throws IOException {
+        List<Pass> passes = find();
+        for (String option : options) {
+            Matcher parts = Pattern.compile("(?s)([^=]+?)\\.([^.=]+)=(.*)").matcher(option);
+            if (!parts.matches()) {
+                throw new IOException("--pass-option " + option + ": expected NAME.KEY=VALUE");
+            }
+            if (passes.stream().noneMatch(pass -> pass.name().equals(parts.group(1)))) {
+                throw new IOException("--pass-option " + option + ": the pass path has no pass " + parts.group(1));
+            }
+            try {
+                passes.replaceAll(pass ->
+                        pass.name().equals(parts.group(1)) ? pass.withOption(parts.group(2), parts.group(3)) : pass);
+            } catch (IllegalArgumentException e) {
+                throw new IOException("--pass-option " + option + ": " + e.getMessage(), e);
+            }
+        }
+        return passes;
+    }
+
+    /** Their loader stays open, because passes load classes as they run. */
+    private List<Pass> find() throws IOException {
         List<Pass> passes = new ArrayList<>();
         if (paths.isEmpty()) {
             return passes;

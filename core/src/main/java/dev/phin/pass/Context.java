@@ -3,6 +3,7 @@ package dev.phin.pass;
 import dev.phin.analysis.IrVerifier;
 import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Function;
+import dev.phin.ir.Member;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -26,6 +27,7 @@ public final class Context {
     private final IdentityHashMap<Function, String> notes = new IdentityHashMap<>(2);
     private final IdentityHashMap<Function, Integer> changeCounts = new IdentityHashMap<>();
     private String running = "";
+    private @Nullable RuntimeException classFailure;
 
     public Context(ClassUnit unit, Policy policy, Observer observer) {
         this.unit = unit;
@@ -48,6 +50,29 @@ public final class Context {
         return changeCounts.getOrDefault(function, 0);
     }
 
+    /** Adds a field to the class. It throws if the class has one like it. */
+    public Member addField(int access, String name, String descriptor) {
+        return declare(access, name, descriptor, false);
+    }
+
+    /** Adds a method to the class, with an empty entry block. It throws if the class has one like it. */
+    public Function addMethod(int access, String name, String descriptor) {
+        declare(access, name, descriptor, unit.isInterface());
+        Function function = new Function(unit, access, name, descriptor);
+        unit.add(function);
+        changed(function, 0);
+        return function;
+    }
+
+    private Member declare(int access, String name, String descriptor, boolean onInterface) {
+        Member member = new Member(unit.name(), name, descriptor, onInterface);
+        if (unit.declarationOf(member) != null) {
+            throw new IllegalArgumentException(unit.name() + " already has a member " + name + ' ' + descriptor);
+        }
+        unit.declare(new ClassUnit.Declaration(access, name, descriptor, false));
+        return member;
+    }
+
     /** Tells the user something about a method, such as why it could not be split. */
     public void note(Function function, String note) {
         notes.put(function, note);
@@ -64,6 +89,11 @@ public final class Context {
     /** The functions that failed. They are no longer in their class. */
     public List<Failure> failures() {
         return failures;
+    }
+
+    /** What a user's pass threw outside any function, if one did. */
+    public @Nullable RuntimeException classFailure() {
+        return classFailure;
     }
 
     /** Runs a pass on each function in turn. One on which it fails leaves the class. */
@@ -145,6 +175,9 @@ public final class Context {
             for (Function function : functions) {
                 failures.add(new Failure(pass.name(), function, e));
             }
+            classFailure = classFailure == null
+                    ? new IllegalStateException("the pass " + pass.name() + " failed: " + e, e)
+                    : classFailure;
             functions.clear();
         }
         for (Function function : List.copyOf(functions)) {

@@ -49,7 +49,7 @@ class ArchitectureTest {
             codegen: ir stack codegen.*
             pass: ir analysis stack
             pass.*: ir analysis stack transform.* codegen pass
-            pipeline: ir pass.*
+            pipeline: ir transform.extract pass.*
             bytecode: ir ASM
             classfile: ASM
             hierarchy: ir ASM

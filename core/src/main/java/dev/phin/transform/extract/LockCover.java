@@ -3,6 +3,7 @@ package dev.phin.transform.extract;
 import dev.phin.analysis.Locks;
 import dev.phin.ir.Block;
 import dev.phin.ir.Constant;
+import dev.phin.ir.Effects;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Op;
@@ -14,12 +15,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 
 /**
  * Gives a handler to each access of a demoted variable that is left under a lock. None can fail, but HotSpot compiles a
  * method only if whatever could trap under a lock has a handler that unlocks.
  */
-final class LockCover {
+public final class LockCover {
     private final Function function;
     private final Map<Locks.Held, Block> landings = new HashMap<>();
 
@@ -27,7 +29,16 @@ final class LockCover {
         this.function = function;
     }
 
+    /** The same for what a user's pass has added. */
+    public static void coverAll(Function function) {
+        cover(function, inst -> inst.op() != Op.MONITOR_EXIT && !inst.op().isTerminator() && Effects.mayThrow(inst));
+    }
+
     static void cover(Function function, SpillArrays spillArrays) {
+        cover(function, spillArrays::isPlumbing);
+    }
+
+    private static void cover(Function function, Predicate<Inst> needsCover) {
         if (!function.hasMonitors()) {
             return;
         }
@@ -36,7 +47,7 @@ final class LockCover {
         for (Block block : function.blocks()) {
             Locks.Held held = locks.held(block);
             for (Inst inst = block.first(); inst != null && locks.areStructured(); inst = inst.next()) {
-                if (held.depth() > 0 && spillArrays.isPlumbing(inst) && inst != block.thrower()) {
+                if (held.depth() > 0 && inst != block.thrower() && needsCover.test(inst)) {
                     bare.put(inst, held);
                 }
                 held = locks.after(inst, held);

@@ -16,6 +16,11 @@ final class RandomRegions implements Pass {
     static final String NAME = "random-regions";
 
     @Override
+    public boolean isForSize() {
+        return true;
+    }
+
+    @Override
     public String name() {
         return NAME;
     }

@@ -3,13 +3,18 @@ package dev.phin.it.inspect;
 import static dev.phin.it.files.Run.phin;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.phin.ir.Condition;
+import dev.phin.ir.Constant;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
+import dev.phin.ir.Member;
 import dev.phin.ir.Op;
+import dev.phin.ir.Value;
 import dev.phin.it.files.Run;
 import dev.phin.pass.Context;
 import dev.phin.pass.Pass;
+import dev.phin.transform.Builder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,11 +75,55 @@ public class UserPassesTest {
         }
     }
 
-    public static final class MixesTypes extends OnSubtractions {
+    public static class MixesTypes extends OnSubtractions {
         @Override
         void edit(Inst subtraction) {
             subtraction.setOperand(1, Literal.of(1L));
         }
+    }
+
+    public static final class MixesTypesForSize extends MixesTypes {
+        @Override
+        public boolean isForSize() {
+            return true;
+        }
+    }
+
+    /** Has {@code a - b} exit with 3 where {@code a} is 9, in code that is longer. */
+    public static final class Guards extends OnSubtractions {
+        @Override
+        void edit(Inst subtraction) {
+            Builder rare = Builder.before(subtraction).when(Condition.EQ, subtraction.operand(0), Literal.of(9));
+            Value text = rare.construct(
+                    new Member("java/lang/String", "<init>", "(Ljava/lang/String;)V", false),
+                    new Literal(new Constant.Text("abc")));
+            rare.callStatic(
+                    new Member("java/lang/System", "exit", "(I)V", false),
+                    rare.call(new Member("java/lang/String", "length", "()I", false), text));
+        }
+    }
+
+    @Test
+    void aPassThatAddsCodeIsApplied() throws Exception {
+        phin("optimize", classes, "--in-place", "--pass-path", Programs.passPath(dir, Guards.class))
+                .succeeds();
+        assertThat(Run.java("-cp", classes, "Test").exit()).isEqualTo(3);
+    }
+
+    @Test
+    void aPassThatCannotBeAppliedEverywhereFailsTheRun() throws Exception {
+        Path out = dir.resolve("out");
+        phin("optimize", classes, "-o", out, "--pass-path", Programs.passPath(dir, MixesTypes.class))
+                .failsWith("Test.minus", "the pass mine failed");
+        assertThat(out).doesNotExist();
+    }
+
+    @Test
+    void optionsAreChecked() throws IOException {
+        Path passes = Programs.passPath(dir, Guards.class);
+        phin("passes", "--pass-path", passes, "--pass-option", "mine.depth=2").failsWith("mine has no option depth");
+        phin("passes", "--pass-path", passes, "--pass-option", "yours.depth=2").failsWith("no pass yours");
+        phin("passes", "--pass-path", passes, "--pass-option", "depth").failsWith("NAME.KEY=VALUE");
     }
 
     private static String method(String name) {
@@ -95,8 +144,8 @@ public class UserPassesTest {
     }
 
     @Test
-    void aPassThatBreaksTheIrIsNamedAndDoesNoHarm() throws Exception {
-        Path passes = Programs.passPath(dir, MixesTypes.class);
+    void aPassForSizeThatBreaksTheIrIsNamedAndDoesNoHarm() throws Exception {
+        Path passes = Programs.passPath(dir, MixesTypesForSize.class);
         Path out = dir.resolve("out");
 
         assertThat(phin("ir", classes, "Test.minus", "--pass-path", passes, "--passes", "mine")
@@ -162,7 +211,7 @@ public class UserPassesTest {
 
     @Test
     void bisectSaysWhenThereIsNothingToFind() {
-        assertThat(bisect("{}").err()).contains("passes with every method optimized");
+        assertThat(bisect("{}", "--self-check").err()).contains("passes with every method optimized");
         assertThat(bisect("nowhere").err()).contains("fails even when no method is optimized", "  | ");
         assertThat(bisect("{}", "-o", classes).err()).contains("trials cannot replace IN");
     }
