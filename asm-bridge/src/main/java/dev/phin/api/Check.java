@@ -90,7 +90,7 @@ final class Check implements Workspace.Visitor {
             findings.sort(Comparator.<Finding>comparingInt(finding -> -profile.samplesIn(finding.method()))
                     .thenComparingInt(finding -> -finding.method().result().sizeBefore()));
             return new CheckReport(
-                    new CheckReport.Values(options.splitLimit(), count, findings, problems, warnings, profile));
+                    new CheckReport.Values(inputs, options.splitLimit(), count, findings, problems, warnings, profile));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.phin.api;
 
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class CheckReport {
     /** Hidden, so that a release can add to it. */
     record Values(
+            List<Path> inputs,
             int limit,
             int classes,
             List<Finding> findings,
@@ -16,6 +18,7 @@ public final class CheckReport {
             List<String> warnings,
             Profile profile) {
         Values {
+            inputs = List.copyOf(inputs);
             findings = List.copyOf(findings);
             problems = List.copyOf(problems);
             warnings = List.copyOf(warnings);
@@ -26,6 +29,10 @@ public final class CheckReport {
 
     CheckReport(Values values) {
         this.values = values;
+    }
+
+    public List<Path> inputs() {
+        return values.inputs;
     }
 
     public int limit() {

@@ -5,6 +5,7 @@ import dev.phin.engine.MethodResult;
 import dev.phin.engine.Outcome;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -157,6 +158,7 @@ public final class JsonReport {
     }
 
     private String write(CheckReport report) {
+        strings("inputs", report.inputs().stream().map(Path::toString).toList());
         json.writeNumberProperty("limit", report.limit());
         json.writeNumberProperty("classes", report.classes());
         json.writeNumberProperty("failures", report.failures());

@@ -24,6 +24,8 @@ public final class Transcript {
         ERROR,
         /** A line of the JSON report. */
         REPORT,
+        /** What the build asked for, which a page tells. */
+        INVOCATION,
         /** What a check found, and why the build fails. */
         FAILURE,
         /** Why the run could not be done. */
@@ -91,11 +93,12 @@ public final class Transcript {
                 case INFO -> log.info.accept(line.text);
                 case WARNING -> log.warning.accept(line.text);
                 case ERROR, FAULT -> log.error.accept(line.text);
-                case REPORT, FAILURE -> {}
+                case REPORT, INVOCATION, FAILURE -> {}
             }
         }
         if (reportFile != null) {
-            String report = ReportPage.textFor(reportFile, text(Kind.REPORT));
+            String report = ReportPage.textFor(
+                    reportFile, text(Kind.REPORT), text(Kind.INVOCATION).strip());
             Staging.replace(reportFile, report.getBytes(StandardCharsets.UTF_8));
         }
         String failure = text(Kind.FAILURE).strip();

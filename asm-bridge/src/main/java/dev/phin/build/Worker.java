@@ -64,6 +64,7 @@ public final class Worker {
     private Transcript perform() {
         try {
             checkReport();
+            transcript.add(Kind.INVOCATION, invocation());
             Optimizer optimizer = new Optimizer(options(request).build());
             switch (request.command()) {
                 case OPTIMIZE -> optimize(optimizer);
@@ -82,6 +83,24 @@ public final class Worker {
             fault(HeapTooSmallException.advice());
         }
         return transcript;
+    }
+
+    /** It leaves out paths, which differ from one machine's build to another's. */
+    private String invocation() {
+        StringBuilder text =
+                new StringBuilder("phin " + request.command().name().toLowerCase(Locale.ROOT) + ", in a build");
+        for (Option option : Option.values()) {
+            boolean isPath = FILES.contains(option)
+                    || List.of(Option.CLASS_PATH, Option.CACHE, Option.JDK, Option.REPORT)
+                            .contains(option);
+            if (!isPath && !request.all(option).isEmpty()) {
+                text.append(' ')
+                        .append(option.name().toLowerCase(Locale.ROOT))
+                        .append('=')
+                        .append(String.join(",", request.all(option)));
+            }
+        }
+        return text.toString();
     }
 
     private void checkReport() throws IOException {

@@ -357,7 +357,7 @@ final class ClassRewrite {
                 node.name,
                 written == null ? input : AddedFields.write(written.bytes(), addedFields()),
                 results,
-                tally(context),
+                tally(context, results),
                 null);
     }
 
@@ -418,12 +418,28 @@ final class ClassRewrite {
                 candidate.remainder());
     }
 
-    private Map<String, ClassResult.Tally> tally(Context context) {
+    private Map<String, ClassResult.Tally> tally(Context context, List<MethodResult> results) {
         Map<String, ClassResult.Tally> tallies = new LinkedHashMap<>();
+        int savedBySplitting = 0;
         for (Context.Change change : context.changes()) {
-            if (candidateOf(change.function()).isRewritten()) {
+            Candidate candidate = candidateOf(change.function());
+            if (candidate.isRewritten()) {
                 new ClassResult.Tally(1, change.bytesSaved()).addTo(tallies, change.pass());
+                savedBySplitting -= candidate.outcome == Outcome.SPLIT ? change.bytesSaved() : 0;
             }
+        }
+        // Splitting makes no estimate. It is charged with what the others leave unexplained in its methods.
+        for (MethodResult result : results) {
+            if (result.outcome() == Outcome.SPLIT) {
+                savedBySplitting += result.sizeBefore()
+                        - result.sizeAfter()
+                        - result.helpers().stream()
+                                .mapToInt(MethodResult.Helper::size)
+                                .sum();
+            }
+        }
+        if (tallies.containsKey("split")) {
+            new ClassResult.Tally(0, savedBySplitting).addTo(tallies, "split");
         }
         return tallies;
     }

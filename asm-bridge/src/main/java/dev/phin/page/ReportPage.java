@@ -2,14 +2,21 @@ package dev.phin.page;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import tools.jackson.core.io.JsonStringEncoder;
 
 /** The report of {@code optimize}, {@code shrink} or {@code check} as a page. */
 public final class ReportPage {
     private ReportPage() {}
 
     /** What the file is to hold: the JSON, or a page if its name says so. The page draws the JSON, so they agree. */
-    public static String textFor(Path file, String json) throws IOException {
-        boolean isPage = file.toString().matches("(?is).*\\.html?");
-        return isPage ? Page.assemble(ReportPage.class, "report", json, "", "report.js") : json;
+    public static String textFor(Path file, String json, String invocation) throws IOException {
+        if (!file.toString().matches("(?is).*\\.html?")) {
+            return json;
+        }
+        // The JSON itself leaves the command out, so that it is the same however Phin was started.
+        StringBuilder data = new StringBuilder("{\"invocation\": \"");
+        JsonStringEncoder.getInstance().quoteAsString(invocation, data);
+        data.append("\",").append(json, json.indexOf('{') + 1, json.length());
+        return Page.assemble(ReportPage.class, "report", data.toString(), "", "report.js");
     }
 }

@@ -1,3 +1,4 @@
+/* exported data, byId, element, visible, number, count, signed */
 "use strict";
 
 const data = JSON.parse(document.getElementById("data").textContent);

@@ -1,5 +1,9 @@
+/* global data, byId, element, visible, number, count */
+
 const FIRST_ROWS = 12;
+const HOTSPOT_LIMIT = 8000;
 const limit = data.splitLimit ?? data.limit;
+const inputs = data.inputs ?? data.files.map(file => file.input);
 
 const KEPT = {
   no_gain: "Rewriting them saved nothing.",
@@ -9,8 +13,8 @@ const KEPT = {
   error: "Phin or one of its passes failed on them, which is a bug.",
 };
 const STATUS = {
-  over: "Not compiled by HotSpot.",
-  runs_once: "Runs once, so its size does no harm.",
+  over: "Fails the check.",
+  runs_once: "Runs once, so it passes.",
   accepted: "Excluded, or in the baseline.",
   near: "Close to the limit.",
 };
@@ -25,6 +29,29 @@ function methodName(method) {
   const name = nameOf(`${method.class.split("/").at(-1)}.${method.name}`);
   name.title = visible(`${method.class.replaceAll("/", ".")}.${method.name}${method.descriptor}`) + "\n" + visible(method.location);
   return name;
+}
+
+/** With several inputs, the one that holds a method. */
+function inputOf(method) {
+  const holders = inputs.filter(input => method.location.startsWith(input) && /^[!/\\]?$/.test(method.location.charAt(input.length)));
+  return inputs.length > 1 && holders.length ? element("div", "input faint", visible(holders.sort().at(-1))) : "";
+}
+
+function origin() {
+  return element("p", "origin faint", `${inputs.length === 1 ? "Input" : "Inputs"}: ${visible(inputs.join(", "))}`,
+    element("br"), element("code", "", visible(data.invocation)));
+}
+
+/** A check's verdict comes first, since the rest tells only what optimizing would leave. */
+function notes(method) {
+  if (!method.status) return visible(method.detail) || (runsOnce(method) && method.sizeAfter > limit ? "Runs once, so its size does no harm." : "");
+  const isUncompiled = method.status === "over" && method.sizeBefore > HOTSPOT_LIMIT;
+  return [
+    STATUS[method.status],
+    isUncompiled ? "HotSpot does not compile it." : "",
+    data.samples ? `${Math.round((100 * method.samples) / data.samples)}% of the time.` : "",
+    method.detail ? `If optimized: ${visible(method.detail)}` : "",
+  ].filter(Boolean).join(" ");
 }
 
 function card(title, figure, detail, style = "") {
@@ -42,14 +69,14 @@ function bar(size, scale, style = "") {
 }
 
 /** Each column is a heading, a style, and what makes a cell's content from an item. Long tables start folded. */
-function table(columns, items) {
+function table(columns, items, firstRows = FIRST_ROWS) {
   const row = item => element("tr", "", ...columns.map(([, style, cell]) => element("td", style, ...[cell(item)].flat())));
-  const body = element("tbody", "", ...items.slice(0, FIRST_ROWS).map(row));
+  const body = element("tbody", "", ...items.slice(0, firstRows).map(row));
   const head = element("thead", "", element("tr", "", ...columns.map(([title, style]) => element("th", style, title))));
   const more = element("button", "more", `Show all ${number(items.length)}`);
-  more.hidden = items.length <= FIRST_ROWS;
+  more.hidden = items.length <= firstRows;
   more.onclick = () => {
-    for (const item of items.slice(FIRST_ROWS)) body.append(row(item));
+    for (const item of items.slice(firstRows)) body.append(row(item));
     more.hidden = true;
   };
   return items.length ? element("div", "", element("table", "", head, body), more) : "";
@@ -81,21 +108,28 @@ function largest(title, methods, after) {
   const bars = method => element("div", "scale",
     sized(method.name, method.sizeBefore, "before"),
     sized(method.name, method.sizeAfter, ""),
-    ...method.helpers.slice(0, 8).map(helper => sized(helper.name, helper.size, "helper")));
-  const notes = method =>
-    visible(method.detail) || (STATUS[method.status ?? (runsOnce(method) && method.sizeAfter > limit && "runs_once")] ?? "");
+    ...method.helpers.map(helper => sized(helper.name, helper.size, "helper")));
   const key = (style, text) => [element("span", `key bar ${style}`), text];
   const node = section("largest", title,
-    [limit === 8000 ? "HotSpot never compiles a method over the line." : "The line is the split limit.",
+    [limit === HOTSPOT_LIMIT ? "HotSpot never compiles a method over the line." : "The line is the split limit.",
       ...key("before", "before"), ...key("", after), ...key("helper", "helper"), ...key("over", "over the line")],
     table([
-      ["Method", "", method => [methodName(method), element("div", "faint", notes(method)), pieces(method)]],
+      ["Method", "", method => [methodName(method), inputOf(method), element("div", "faint", notes(method)), pieces(method)]],
       ["Before", "figure", method => element("span", method.sizeBefore > limit ? "bad" : "", number(method.sizeBefore))],
       ["After", "figure", method => element("span", method.sizeAfter > limit ? "bad" : "", number(method.sizeAfter))],
       [element("span", "limit", number(limit)), "wide", bars],
     ], methods));
   node.style.setProperty("--limit", `${(100 * limit) / scale}%`);
   return node;
+}
+
+/** What each pass reckons it saved, what splitting added, and the rest. So they add up to the total. */
+function byPass() {
+  const rows = Object.entries(data.passes).map(([name, it]) => ({ name, saved: it.bytesSaved, changes: it.changes }));
+  const total = data.totals.codeBefore - data.totals.codeAfter;
+  const rest = { name: "lowering and the rest", saved: total - sum(rows, "saved") };
+  return savings("passes", "By pass", `Bytes of code, ${number(total)} in all. Each pass gives its own estimate.`, "Pass",
+    rows.length || total ? [...rows, rest] : [], ["Changes", "figure", pass => (pass.changes ? number(pass.changes) : "")]);
 }
 
 function savings(id, title, lead, heading, items, extra) {
@@ -105,13 +139,13 @@ function savings(id, title, lead, heading, items, extra) {
     extra,
     ["Saved", "figure", item => number(item.saved).replace("-", "\u2212")],
     ["", "share", item => bar(item.saved, scale)],
-  ], items.sort((a, b) => b.saved - a.saved)));
+  ], items.sort((a, b) => b.saved - a.saved), id === "passes" ? Infinity : FIRST_ROWS));
 }
 
 function leftAlone(outcomes, methods, copied) {
   const kinds = Object.keys(KEPT).filter(kind => outcomes[kind]);
   const reasons = [
-    ...methods.map(method => [methodName(method), method.detail || KEPT[method.outcome]]),
+    ...methods.map(method => [[methodName(method), inputOf(method)], method.detail || KEPT[method.outcome]]),
     ...copied.map(it => [nameOf(it.location), it.reason]),
   ];
   return section("left-alone", "Left alone", kinds.length + reasons.length ? "" : "Nothing.",
@@ -125,7 +159,6 @@ function optimizeReport() {
   const identity = method => `${method.location} ${method.name}${method.descriptor}`;
   const large = data.methods.filter(method => method.helpers.length || method.sizeBefore > limit);
   const shown = [...new Map([...data.largest, ...large].map(method => [identity(method), method])).values()];
-  const passes = Object.entries(data.passes).map(([name, it]) => ({ name, saved: it.bytesSaved, changes: it.changes }));
   const packages = Object.entries(data.packages).map(([name, it]) => ({ ...it, name: name || "(default)", saved: it.codeBefore - it.codeAfter }));
   const over = large.filter(method => !runsOnce(method) && [method.sizeAfter, ...method.helpers.map(it => it.size)].some(size => size > limit));
   document.title = `${title} \u00b7 Phin`;
@@ -137,11 +170,10 @@ function optimizeReport() {
       sizeCard("Class files", totals.classBytesBefore, totals.classBytesAfter),
       sizeCard("On disk", sum(files, "sizeBefore"), sum(files, "sizeAfter")),
       card("Methods changed", number(outcomes.rewritten + outcomes.split), `of ${number(totals.methods)} in ${count(totals.classes, "class", "classes")}`),
-      card("Methods split", number(outcomes.split), `${number(over.length)} left too large to compile`)),
+      card("Methods split", number(outcomes.split), `${number(over.length)} left over the limit`)),
     largest("Largest methods", shown.sort((a, b) => b.sizeBefore - a.sizeBefore), "after"),
     element("div", "pair",
-      savings("passes", "By pass", "Bytes of code, as each pass reckons them. Lowering saves the rest.", "Pass", passes,
-        ["Changes", "figure", pass => number(pass.changes)]),
+      byPass(),
       savings("packages", "By package", "Bytes of code, as written.", "Package", packages,
         ["Change", "figure", it => percent(it.codeBefore, it.codeAfter)])),
     leftAlone(outcomes, data.methods.filter(method => method.outcome in KEPT && method.outcome !== "no_gain"),
@@ -151,17 +183,19 @@ function optimizeReport() {
 
 function checkReport() {
   const having = status => data.findings.filter(finding => finding.status === status);
+  const unread = data.problems.length ? `${count(data.problems.length, "class", "classes")} could not be checked` : "";
+  const verdict = data.failures ? `${count(data.failures, "method")} over the limit` : unread ? "" : "No method fails the check";
   document.title = "Large methods \u00b7 Phin";
   return [
-    element("h1", "", data.failures ? `${count(data.failures, "method")} over the limit` : "No method fails the check"),
+    element("h1", "", [verdict, unread].filter(Boolean).join(", and ")),
     element("p", "faint", `Phin checked ${count(data.classes, "class", "classes")} against ${count(limit, "byte")} of code`),
     element("div", "cards",
-      card("Over the limit", number(data.failures), "left to the interpreter", data.failures ? "bad" : "good"),
+      card("Over the limit", number(data.failures), unread ? "in the classes that were read" : "and fail the check", data.failures ? "bad" : unread ? "" : "good"),
       card("Phin can fix", number(having("over").filter(finding => finding.fixable).length), "with phin optimize"),
       card("Near the limit", number(having("near").length), "within 5%"),
-      card("Harmless or excluded", number(having("runs_once").length + having("accepted").length), "though over the limit")),
+      card("Run once, or accepted", number(having("runs_once").length + having("accepted").length), "though over the limit")),
     largest("Large methods", data.findings, "if optimized"),
-    data.problems.length ? leftAlone({}, [], data.problems) : "",
+    unread ? section("unread", "Not checked", "", table([["Class", "", it => nameOf(it.location)], ["Why", "wide", it => visible(it.reason)]], data.problems)) : "",
   ];
 }
 
@@ -179,11 +213,11 @@ function keptParts(id, title, heading, parts) {
 
 function shrinkReport() {
   const { ownCode, dependencies, packages, reasons, why, lookups, unappliedRules } = data.shrinking;
-  const [heading, , , ...optimized] = optimizeReport();
+  const [title, , , ...optimized] = optimizeReport();
   const list = (id, title, lead, lines) => (lines.length ? section(id, title, lead, table([["", "wide", nameOf]], lines)) : "");
   const share = (title, part, whole) => card(title, number(sum(dependencies, part)), `of ${number(sum(dependencies, whole))}`);
   return [
-    heading,
+    title,
     element("p", "faint", `Shrunk by Phin${data.dryRun ? ", as a dry run" : ""}. The application's own code: ${visible(ownCode.join(", "))}`),
     element("div", "cards",
       sizeCard("On disk", sum(data.files, "sizeBefore"), sum(data.files, "sizeAfter")),
@@ -201,7 +235,8 @@ function shrinkReport() {
   ];
 }
 
-byId("report").append(...{ check: checkReport, optimize: optimizeReport, shrink: shrinkReport }[data.command]());
+const [heading, summary, ...parts] = { check: checkReport, optimize: optimizeReport, shrink: shrinkReport }[data.command]();
+byId("report").append(heading, summary, origin(), ...parts);
 if (data.warnings.length) {
   byId("report").append(section("warnings", "Warnings", "", ...data.warnings.map(text => element("p", "", visible(text)))));
 }

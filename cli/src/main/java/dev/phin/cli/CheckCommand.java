@@ -75,7 +75,7 @@ final class CheckCommand implements Callable<Integer> {
         }
         terminal.print(Summary.of(report, terminal.verbose), !reportOption.toStandardOutput());
         if (reportOption.wanted()) {
-            reportOption.write(JsonReport.of(report), terminal.out());
+            reportOption.write(JsonReport.of(report), terminal);
         }
         return report.failures() == 0 ? ExitCode.OK : FOUND;
     }

@@ -129,7 +129,7 @@ final class IrCommand implements Callable<Integer> {
         Match match = matches.getFirst();
         MethodPage page = new MethodPage(match.specimen(), match.function(), settings);
         view.transform(match.function().owner(), settings, page.observer(), terminal);
-        destination.write(page.render(), terminal.out());
+        destination.write(page.render(terminal.invocation()), terminal.out());
         if (!terminal.quiet && !destination.isStandardOutput()) {
             terminal.err().println("Wrote " + Text.printable(destination.file().toString()));
         }

@@ -60,7 +60,7 @@ final class OptimizeCommand implements Callable<Integer> {
         }
         terminal.print(Summary.of(report, terminal.verbose), false);
         if (reportOption.wanted()) {
-            reportOption.write(JsonReport.of(report), terminal.out());
+            reportOption.write(JsonReport.of(report), terminal);
         }
         return ExitCode.OK;
     }

@@ -2,7 +2,6 @@ package dev.phin.cli;
 
 import dev.phin.page.ReportPage;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +31,9 @@ final class ReportOption {
         }
     }
 
-    void write(String report, PrintWriter out) throws IOException {
+    void write(String report, Terminal terminal) throws IOException {
         if (file != null) {
-            new Destination(file).write(ReportPage.textFor(file, report), out);
+            new Destination(file).write(ReportPage.textFor(file, report, terminal.invocation()), terminal.out());
         }
     }
 }

@@ -53,7 +53,7 @@ final class ShrinkCommand implements Callable<Integer> {
         }
         terminal.print(Summary.of(report, terminal.verbose), !reportOption.toStandardOutput());
         if (reportOption.wanted()) {
-            reportOption.write(JsonReport.of(report), terminal.out());
+            reportOption.write(JsonReport.of(report), terminal);
         }
         return ExitCode.OK;
     }

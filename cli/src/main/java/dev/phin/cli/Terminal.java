@@ -45,6 +45,15 @@ final class Terminal {
         return command.commandLine().getOut();
     }
 
+    /** The command line, for a page to show. */
+    String invocation() {
+        StringBuilder line = new StringBuilder("phin");
+        for (String word : command.root().commandLine().getParseResult().originalArgs()) {
+            line.append(' ').append(word.matches("[\\w./,:=+-]+") ? word : "'" + word.replace("'", "'\\''") + "'");
+        }
+        return line.toString();
+    }
+
     void warn(String warning) {
         err().println("warning: " + Text.printable(warning));
     }

@@ -57,7 +57,7 @@ public final class MethodPage {
         return history;
     }
 
-    public String render() throws IOException {
+    public String render(String invocation) throws IOException {
         ClassResult optimized = specimen.optimize();
         MethodResult result = optimized.methods().stream()
                 .filter(it ->
@@ -68,6 +68,8 @@ public final class MethodPage {
         json.writeStringProperty("owner", function.owner().name().replace('/', '.'));
         json.writeStringProperty("name", function.name());
         json.writeStringProperty("descriptor", function.descriptor());
+        json.writeStringProperty("location", specimen.location());
+        json.writeStringProperty("invocation", invocation);
         json.writeStringProperty("outcome", outcome(result));
         json.writeStringProperty("graphStyle", Graph.STYLE);
         json.writeArrayPropertyStart("columns");
@@ -94,7 +96,16 @@ public final class MethodPage {
                         + "<script id=\"graphviz\" type=\"text/plain\">" + Page.resource(MethodPage.class, GRAPHVIZ)
                         + "</script>\n";
         return Page.assemble(
-                MethodPage.class, "method", text.toString(), graphviz, "listing.js", "graph.js", "method.js");
+                MethodPage.class,
+                "method",
+                text.toString(),
+                graphviz,
+                "listing.js",
+                "changes.js",
+                "bytecode.js",
+                "find.js",
+                "graph.js",
+                "method.js");
     }
 
     private static String outcome(MethodResult result) {

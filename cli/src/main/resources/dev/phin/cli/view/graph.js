@@ -1,3 +1,6 @@
+/* global data, byId, count */
+/* exported Picture */
+
 // Layout takes too long, and shows too little, beyond these sizes.
 const MAX_BLOCKS = 80;
 const MAX_EDGES = 200;

@@ -1,3 +1,6 @@
+/* global data, element, visible, count */
+/* exported Listing */
+
 const ROW_HEIGHT = 18;
 const SPARE_ROWS = 20;
 const STRING = String.raw`"(?:\\.|[^"\\])*"`;
@@ -11,6 +14,7 @@ const NOISE = new RegExp(`(${STRING})|` + [
 ].join("|"), "g");
 const TOKENS = new RegExp(String.raw`${STRING}|[\w$./<>\-+[;]+|\s+|.`, "g");
 const KEYWORDS = new Set(["then", "else", "catch", "case", "default", "by"]);
+const MOVES = { hoisted: "\u2191", sunk: "\u2193", extracted: "\u2192" };
 
 /** One column. Only the rows in view are in the document, so that a huge method costs no more than a small one. */
 class Listing {
@@ -19,10 +23,19 @@ class Listing {
     this.isIr = column.graphs.length > 0;
     this.blocks = new Set();
     this.values = new Set();
+    this.functions = [];
+    this.slots = new Map();
+    this.selected = [];
     this.rows = [];
     for (const line of column.text.trimEnd().split("\n")) {
-      if (!/^  (local|parameter) [\w$]+(:| slot) /.test(line)) this.rows.push(this.read(line));
+      const variable = /^ {2}(?:local|parameter) ([\w$]+)(?:: \S+)?(?: .*)? slot (\d+)/.exec(line);
+      if (variable) this.slots.set(variable[1], variable[2]);
+      else this.rows.push({ ...this.read(line), index: this.rows.length });
     }
+    this.toggle = element("button", "", visible(column.title));
+    this.toggle.title = "Show or hide this column";
+    this.toggle.setAttribute("aria-pressed", "true");
+    this.toggle.onclick = () => this.setShown(this.node.hidden);
     this.hits = element("span", "hits faint");
     this.head = element("div", "head", element("b", "", visible(column.title)));
     this.shown = element("div", "rows");
@@ -30,6 +43,14 @@ class Listing {
     this.sheet.style.height = `${(this.rows.length + 1) * ROW_HEIGHT}px`;
     this.scroller = element("div", "scroller", this.sheet);
     this.scroller.tabIndex = 0;
+    this.scroller.setAttribute("aria-label", visible(column.title));
+    this.scroller.addEventListener("keydown", event => this.onKey(event));
+    this.scroller.addEventListener("click", ({ target }) => {
+      const row = this.rows[target.closest(".row")?.dataset.index];
+      if (!target.dataset.key) return;
+      this.moveCursor(row.index, target.dataset.key);
+      this.onActivate(target.dataset.key, row);
+    });
     this.scroller.addEventListener("scroll", () => {
       if (this.firstRow() !== this.drawnFrom) this.draw();
     });
@@ -41,31 +62,34 @@ class Listing {
     const previous = this.rows.at(-1);
     const [, text, line] = /^(.*?)(?: @(\d+))?$/.exec(source);
     const row = { text, line, kind: "", block: previous?.block, function: previous?.function ?? -1 };
-    if (/^\S.* \{$/.test(text)) return { ...row, kind: "function", block: undefined, function: row.function + 1 };
+    if (/^\S.* \{$/.test(text)) {
+      this.functions.push(/([^\s(]*)\(/.exec(text)?.[1]);
+      return { ...row, kind: "function", block: undefined, function: row.function + 1 };
+    }
+    row.op = (this.isIr ? /^ {2}(?:[\w$.]+(?:: \S+)? = )?([a-z_]+)/ : /^ {2}\d+: (\w+)/).exec(text)?.[1];
+    row.member = /^(invoke|get|put|init)/.test(row.op) ? /([\w$<>]+)[(:][^ ]/.exec(text)?.[1] : undefined;
     if (!this.isIr) return row;
+    row.isJump = /^(goto|catch)$/.test(row.op) || !row.op;
     const label = /^([\w$]+)(?:\((.*)\))?:$/.exec(text);
     if (label) {
       this.blocks.add(label[1]);
       for (const param of (label[2] ?? "").matchAll(/(?:^|, )([\w$.]+): /g)) this.values.add(param[1]);
       return { ...row, kind: "label", block: label[1] };
     }
-    const result = /^  ([\w$.]+)(?::| =)/.exec(text);
-    if (result) this.values.add(result[1]);
+    row.result = /^ {2}([\w$.]+)(?::| =)/.exec(text)?.[1];
+    if (row.result) this.values.add(row.result);
     return text.startsWith(" ") ? row : { ...row, block: undefined };
   }
 
-  /** Names are stable from pass to pass, so a row is new if its block had no such row before. */
-  compareWith(earlier) {
-    const identity = row => `${row.block} ${row.text}`;
-    const before = new Set(earlier.rows.map(identity));
-    const after = new Set(this.rows.map(identity));
-    for (const row of this.rows) row.added = !before.has(identity(row));
-    for (const row of earlier.rows) row.doomed = !after.has(identity(row));
+  setShown(isShown) {
+    this.node.hidden = !isShown;
+    this.toggle.setAttribute("aria-pressed", isShown);
+    this.draw();
   }
 
   setFullNames(full) {
     this.full = full;
-    const widths = this.rows.map(row => this.textOf(row).length).sort((a, b) => a - b);
+    const widths = this.rows.map(row => this.textOf(row).length + this.movesOf(row).map(token => token[0]).join("").length).sort((a, b) => a - b);
     const usual = widths[Math.floor(widths.length * 0.9)];
     this.scroller.style.width = `${Math.min(Math.max(usual + 12, 34), full ? 100 : 64)}ch`;
     for (const row of this.rows) row.tokens = undefined;
@@ -78,7 +102,20 @@ class Listing {
 
   /** Each token is its text, its style, and the key of what a click on it selects. */
   tokensOf(row) {
-    return (row.tokens ??= row.kind === "function" ? [[this.textOf(row), ""]] : this.tokenize(row));
+    const margin = [row.line ?? "", "line", row.line && `line ${row.line}`];
+    const heading = () => [[this.textOf(row), "", row.function ? `function ${this.functions[row.function]}` : undefined]];
+    return (row.tokens ??= [margin, ...(row.kind === "function" ? heading() : this.tokenize(row)), ...this.movesOf(row)]);
+  }
+
+  /** Where the row came from and where it goes. A block that is extracted whole says so once. */
+  movesOf(row) {
+    return [["arrives", "from"], ["leaves", "to"]].flatMap(([key, word]) => {
+      const { kind, row: other, listing } = row[key] ?? {};
+      const above = this.rows[row.index - 1]?.[key];
+      if (!kind || (kind === "extracted" && row.kind !== "label" && above?.row.function === other.function)) return [];
+      const place = kind === "extracted" ? listing.functions[other.function] : other.block;
+      return [[` ${MOVES[kind]} ${kind} ${word} ${place}`, "move", key]];
+    });
   }
 
   tokenize(row) {
@@ -88,6 +125,8 @@ class Listing {
       if (!this.isIr && /^\d+$/.test(word) && (words[i - 1] === "#" || i === 1)) {
         return [word, i === 1 ? "offset" : "block", `offset ${this.title} ${row.function} ${word}`];
       }
+      const helper = word.slice(word.lastIndexOf(".") + 1);
+      if (word.includes(".") && this.functions.indexOf(helper) > 0) return [word, "helper", `function ${helper}`];
       if ((i === opAt && /^[a-z]/.test(word)) || KEYWORDS.has(word)) return [word, "op"];
       if (/^(["\d]|-\d|null$)/.test(word)) return [word, "literal"];
       if (this.blocks.has(word)) return [word, "block", `block ${word}`];
@@ -97,19 +136,66 @@ class Listing {
     });
   }
 
-  /** Selects a key, and returns the indexes of the rows that mention it. */
-  select(key) {
-    this.key = key;
+  rowsWith(key) {
     const word = key?.split(" ").at(-1);
-    const found = [];
-    this.rows.forEach((row, index) => {
-      if (key === `line ${row.line}` || (key && row.text.includes(word) && this.tokensOf(row).some(t => t[2] === key))) {
-        found.push(index);
-      }
-    });
-    this.hits.textContent = found.length ? count(found.length, "match", "matches") : "";
+    const mayHave = row => row.line === word || row.text.includes(word);
+    return key ? this.rows.filter(row => mayHave(row) && this.tokensOf(row).some(token => token[2] === key)) : [];
+  }
+
+  /** The row that starts with what is selected, or else the first. */
+  definitionAmong(rows) {
+    return rows.find(row => this.tokensOf(row).slice(1).find(token => token[0].trim())?.[2] === this.key) ?? rows[0];
+  }
+
+  select(key, rows) {
+    this.key = key;
+    for (const row of this.selected) row.isSelected = false;
+    this.selected = [...new Set(rows)];
+    for (const row of this.selected) row.isSelected = !key.startsWith("block ");
+    this.hits.textContent = rows.length ? count(this.selected.length, "match", "matches") : "";
     this.draw();
-    return found;
+  }
+
+  markFound(rows) {
+    this.found = new Set(rows);
+    this.draw();
+  }
+
+  /** Puts the keyboard's cursor on a row, at a key if the row has it, and brings the row into view. */
+  moveCursor(index, key) {
+    const row = this.rows[Math.max(0, Math.min(index, this.rows.length - 1))];
+    const keys = this.keysOf(row);
+    this.cursor = { row, key: keys.includes(key) ? key : (keys.find(it => !it.startsWith("line ")) ?? keys[0]) };
+    const distance = this.distanceOf(row.index);
+    const lowest = this.scroller.clientHeight - ROW_HEIGHT;
+    if (distance < -ROW_HEIGHT || distance > lowest + ROW_HEIGHT) this.scrollToRow(row.index);
+    else this.scrollToRow(row.index, Math.max(0, Math.min(distance, lowest)));
+  }
+
+  keysOf(row) {
+    return [...new Set(this.tokensOf(row).map(token => token[2]).filter(Boolean))];
+  }
+
+  onKey(event) {
+    const { row, key } = this.cursor ?? { row: { index: -1 } };
+    const page = Math.floor(this.scroller.clientHeight / ROW_HEIGHT);
+    const down = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity }[event.key];
+    const right = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    if (down) {
+      this.moveCursor(row.index + down);
+    } else if (right && key) {
+      const keys = this.keysOf(row);
+      this.moveCursor(row.index, keys.at((keys.indexOf(key) + right) % keys.length));
+    } else if (event.key === "Enter" && key) {
+      this.onActivate(key, row);
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  distanceOf(index) {
+    return index * ROW_HEIGHT - this.scroller.scrollTop;
   }
 
   /** Puts a row at a distance from the top of the view. */
@@ -127,21 +213,24 @@ class Listing {
     const first = (this.drawnFrom = this.firstRow());
     const last = first + Math.ceil(innerHeight / ROW_HEIGHT) + 3 * SPARE_ROWS;
     this.shown.style.top = `${first * ROW_HEIGHT}px`;
-    this.shown.replaceChildren(...this.rows.slice(first, last).map((row, i) => this.drawRow(row, first + i)));
+    this.shown.replaceChildren(...this.rows.slice(first, last).map(row => this.drawRow(row)));
   }
 
-  drawRow(row, index) {
+  drawRow(row) {
     const node = element("div", `row ${row.kind}`);
-    node.dataset.index = index;
+    node.dataset.index = row.index;
     node.title = row.text.trim();
     node.classList.toggle("added", !!row.added);
     node.classList.toggle("doomed", !!row.doomed);
-    node.classList.toggle("selected", row.found || [`block ${row.block}`, `line ${row.line}`].includes(this.key));
-    const margin = [row.line ?? "", "line", row.line && `line ${row.line}`];
-    for (const [text, style, key] of [margin, ...this.tokensOf(row)]) {
+    node.classList.toggle("moved", !!(row.arrives ?? row.leaves));
+    node.classList.toggle("found", !!this.found?.has(row));
+    node.classList.toggle("cursor", row === this.cursor?.row);
+    node.classList.toggle("selected", !!row.isSelected || this.key === `block ${row.block}`);
+    for (const [text, style, key] of this.tokensOf(row)) {
       const span = element("span", style, text);
       if (key) span.dataset.key = key;
       span.classList.toggle("selected", !!key && key === this.key);
+      span.classList.toggle("cursor", !!key && row === this.cursor?.row && key === this.cursor.key);
       node.append(span);
     }
     return node;

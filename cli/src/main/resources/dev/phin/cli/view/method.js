@@ -1,86 +1,103 @@
+/* global data, byId, element, visible, number, count, signed, Listing, Picture, Finder, markChanges, bytecodeFor */
+
 const listings = data.columns.map(column => new Listing(column));
 const stages = listings.filter(listing => listing.isIr);
 const picture = new Picture(block => select(`block ${block}`));
-let current = stages.at(-1);
-let pictured = current;
+const finder = new Finder();
+let pictured;
 let selection;
 
-/** Highlights a value, block, line or offset everywhere, and brings it level with the row that was clicked. */
-function select(key, clicked, distance) {
+/** The call from which the reader went to each helper. */
+const departures = new Map();
+
+/** Highlights a value, block, line or offset everywhere, and brings it level with the row that was chosen. */
+function select(key, chosen, distance) {
   selection = key;
-  let marked = [];
-  for (const listing of listings) {
-    const found = listing.select(key);
-    const definition = found.find(index => listing.tokensOf(listing.rows[index]).find(t => t[0].trim())?.[2] === key);
-    const index = definition ?? found[0];
-    if (index === undefined) continue;
-    const isJump = /^(block|offset)/.test(key);
-    if (listing !== clicked) listing.scrollToRow(index, distance);
-    else if (isJump) revealRow(listing, index);
-    if (listing === pictured) {
-      marked = isJump ? [key.split(" ")[1]] : [index, ...found].map(i => listing.rows[i].block);
-      byId("graph-function").selectedIndex = listing.rows[index].function;
-    }
+  const found = new Map(stages.map(stage => [stage, stage.rowsWith(key)]));
+  for (const bytecode of [listings[0], listings.at(-1)]) {
+    const isInput = bytecode.text === listings[0].text; // as is the output of a method that was kept
+    const stage = stages.at(isInput ? 0 : -1);
+    const rows = key?.startsWith("value ") ? bytecodeFor(bytecode, stage, found.get(stage)) : bytecode.rowsWith(key);
+    found.set(bytecode, isInput ? [...rows, ...accessesOf(bytecode, key, found.get(stage))] : rows);
   }
-  picture.show(pictured.graphs[byId("graph-function").selectedIndex], marked);
+  for (const [listing, rows] of found) {
+    listing.select(key, rows);
+    const main = listing.definitionAmong(rows);
+    if (main && listing !== chosen) listing.scrollToRow(main.index, distance);
+    else if (main && /^(block|offset)/.test(key)) listing.moveCursor(main.index);
+  }
+  drawGraph();
 }
 
-function revealRow(listing, index) {
-  const distance = index * ROW_HEIGHT - listing.scroller.scrollTop;
-  if (distance < 0 || distance > listing.scroller.clientHeight - ROW_HEIGHT) listing.scrollToRow(index);
+/** The loads and stores of a value's variable in the input, on the lines that have the value. */
+function accessesOf(bytecode, key, rows) {
+  const slot = stages[0].slots.get(/^value ([\w$]+)/.exec(key)?.[1]);
+  const lines = new Set(rows.map(row => row.line));
+  const access = new RegExp(`: (.load|.store|iinc) ${slot}(,|$)`);
+  return slot ? bytecode.rows.filter(row => lines.has(row.line) && access.test(row.text)) : [];
+}
+
+function drawGraph() {
+  const main = pictured.definitionAmong(pictured.selected);
+  const rows = !main ? [] : selection.startsWith("block ") ? [main] : [main, ...pictured.selected];
+  if (main) byId("graph-function").selectedIndex = main.function;
+  picture.show(pictured.graphs[byId("graph-function").selectedIndex], rows.map(row => row.block));
+}
+
+function showFunction(listing, index) {
+  if (listing !== pictured) return;
+  byId("graph-function").selectedIndex = index;
+  picture.show(pictured.graphs[index], pictured.selected.filter(row => row.function === index).map(row => row.block));
+}
+
+/** Goes from a call to its helper, and from the helper's heading back. */
+function follow(listing, key, row) {
+  const rows = listing.rowsWith(key);
+  if (row.kind !== "function") departures.set(key, row);
+  const call = rows.find(it => it === departures.get(key)) ?? rows.find(it => it.kind !== "function");
+  const target = row.kind === "function" ? call : rows.find(it => it.kind === "function");
+  if (!target) return;
+  listing.moveCursor(target.index, key);
+  showFunction(listing, target.function);
+}
+
+/** Acts on what was clicked, or entered from the keyboard. */
+function activate(listing, key, row) {
+  if (key === "leaves" || key === "arrives") {
+    const other = row[key].listing;
+    other.setShown(true);
+    other.scrollToRow(row[key].row.index, listing.distanceOf(row.index));
+    other.moveCursor(row[key].row.index);
+    other.scroller.focus();
+  } else if (key.startsWith("function ")) {
+    follow(listing, key, row);
+  } else {
+    select(key === selection ? undefined : key, listing, listing.distanceOf(row.index));
+  }
 }
 
 function makeCurrent(listing) {
-  current = listing;
+  if (listing === finder.listing) return;
   for (const other of listings) other.node.classList.toggle("current", other === listing);
-  if (!listing.isIr || (listing === pictured && picture.graph)) return;
+  finder.follow(listing);
+  if (!listing.isIr || listing === pictured) return;
   pictured = listing;
   byId("graph-title").textContent = `Graph: ${visible(listing.title)}`;
   byId("graph-function").replaceChildren(...listing.graphs.map(graph => element("option", "", visible(graph.name))));
   byId("graph-function").hidden = listing.graphs.length === 1;
-  picture.show(listing.graphs[0], []);
-}
-
-function findNext(text) {
-  const { rows } = current;
-  const start = rows.findIndex(row => row.found) + 1;
-  for (const row of rows) row.found = false;
-  const matches = row => row.text.toLowerCase().includes(text.toLowerCase());
-  const later = rows.findIndex((row, i) => i >= start && matches(row));
-  const index = !text ? -1 : later >= 0 ? later : rows.findIndex(matches);
-  byId("find").classList.toggle("missing", !!text && index < 0);
-  if (index >= 0) {
-    rows[index].found = true;
-    revealRow(current, index);
-  }
-  current.draw();
-}
-
-function change(bytes) {
-  return element("span", bytes < 0 ? "good" : "bad", bytes ? signed(bytes) : "");
+  drawGraph();
 }
 
 function addColumn(listing) {
   const earlier = listing.isIr ? stages[stages.indexOf(listing) - 1] : listings[0];
-  if (listing.isIr && earlier) listing.compareWith(earlier);
+  const growth = earlier ? listing.bytes - earlier.bytes : 0;
   const size = element("span", "faint", (listing.isIr ? "~" : "") + count(listing.bytes, "byte"));
   size.title = listing.isIr ? "At most this much bytecode, if lowered here" : "Bytes of code";
-  listing.head.append(size, change(earlier ? listing.bytes - earlier.bytes : 0), listing.hits);
-  listing.node.addEventListener("click", event => {
-    const key = event.target.dataset.key;
-    const distance = event.target.closest(".row")?.getBoundingClientRect().top - listing.scroller.getBoundingClientRect().top;
-    makeCurrent(listing);
-    if (key) select(key === selection ? undefined : key, listing, distance);
-  });
-  const toggle = element("button", "", visible(listing.title));
-  toggle.title = "Show or hide this column";
-  toggle.setAttribute("aria-pressed", "true");
-  toggle.onclick = () => {
-    listing.node.hidden = !listing.node.hidden;
-    toggle.setAttribute("aria-pressed", !listing.node.hidden);
-    listing.draw();
-  };
-  byId("steps").append(toggle);
+  listing.head.append(size, element("span", growth < 0 ? "good" : "bad", growth ? signed(growth) : ""), listing.hits);
+  listing.onActivate = (key, row) => activate(listing, key, row);
+  listing.node.addEventListener("focusin", () => makeCurrent(listing));
+  listing.head.addEventListener("click", () => listing.scroller.focus());
+  byId("steps").append(listing.toggle);
   byId("columns").append(listing.node);
   listing.setFullNames(false);
 }
@@ -92,17 +109,25 @@ byId("name").title = name + visible(data.descriptor);
 byId("sizes").append(
   `${number(listings[0].bytes)} \u2192 ${count(listings.at(-1).bytes, "byte")} `,
   element("span", "faint", visible(data.outcome)));
+byId("origin").textContent = byId("origin").title = visible(`${data.location} \u00b7 ${data.invocation}`);
+stages.slice(1).forEach((stage, index) => markChanges(stages[index], stage));
 listings.forEach(addColumn);
 if (data.idle.length) byId("steps").append(element("span", "faint", `No change: ${data.idle.map(visible).join(", ")}`));
 makeCurrent(stages[0]);
 
 byId("full").onchange = event => listings.forEach(listing => listing.setFullNames(event.target.checked));
-byId("graph-function").onchange = event => {
-  pictured.scrollToRow(pictured.rows.findIndex(row => row.function === event.target.selectedIndex), 0);
-  picture.show(pictured.graphs[event.target.selectedIndex], []);
+byId("graph-function").onchange = ({ target: { selectedIndex } }) => {
+  pictured.scrollToRow(pictured.rows.findIndex(row => row.function === selectedIndex), 0);
+  showFunction(pictured, selectedIndex);
 };
-byId("find").onkeydown = event => {
-  if (event.key === "Enter") findNext(event.target.value);
-};
-addEventListener("keydown", event => event.key === "Escape" && select(undefined));
+addEventListener("keydown", event => {
+  if (event.key === "Escape") {
+    select(undefined);
+    finder.listing.scroller.focus();
+  } else if (event.key === "/" && event.target !== finder.field) {
+    event.preventDefault();
+    finder.field.focus();
+    finder.field.select();
+  }
+});
 addEventListener("resize", () => listings.forEach(listing => listing.draw()));

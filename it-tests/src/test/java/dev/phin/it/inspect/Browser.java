@@ -51,7 +51,7 @@ final class Browser implements AutoCloseable {
                     {"capabilities": {"alwaysMatch": {
                       "timeouts": {"implicit": 30000}, "goog:loggingPrefs": {"browser": "SEVERE"},
                       "goog:chromeOptions": {"args": [%s
-                        "--headless", "--window-size=1600,1000", "--disable-gpu", "--disable-quic", "--no-first-run",
+                        "--headless", "--window-size=1366,768", "--disable-gpu", "--disable-quic", "--no-first-run",
                         "--disable-background-networking", "--disable-component-update", "--disable-sync",
                         "--disable-dev-shm-usage", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]}}}}
                     """.formatted(sandbox));

@@ -7,6 +7,7 @@ import dev.phin.it.shrink.Application;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.AfterAll;
@@ -21,6 +22,8 @@ class PagesTest {
     private static final String GRAPH = "#graph:not([aria-busy]) ";
     private static final String LIFTED = ".column:nth-child(2) ";
     private static final String ENTER = "\ue007";
+
+    private static final String DOWN = "\ue015";
 
     private static Browser browser;
 
@@ -70,10 +73,18 @@ class PagesTest {
 
         assertThat(browser.texts(".column .head b")).containsExactly("input", "lift", "hoist", "output");
         assertThat(browser.texts("nav .faint")).containsExactly("No change: sccp");
-        assertThat(browser.texts(".row.added")).anyMatch(row -> row.contains("mul a, b"));
+        assertThat(browser.texts(LIFTED + ".row.moved")).hasSize(3).allMatch(row -> row.contains("hoisted to b0"));
+        assertThat(browser.texts(".legend")).anyMatch(line -> line.contains("moved"));
+        assertThat(browser.texts("#origin").getFirst()).contains("Test.class", "phin ir ", "--passes sccp,hoist");
 
         browser.click(LIFTED + "[data-key='value b']");
-        assertThat(browser.texts(".hits")).containsExactly("", "4 matches", "3 matches");
+        assertThat(browser.texts(".hits")).containsExactly("6 matches", "4 matches", "3 matches", "6 matches");
+        assertThat(browser.texts(".column:first-child .row.selected"))
+                .anyMatch(row -> row.contains("imul"))
+                .anyMatch(row -> row.contains("iload 1"));
+        browser.click(".column:nth-child(3) .head");
+        browser.await(GRAPH + ".node.selected[data-block=b2]");
+        assertThat(browser.texts("#graph-title")).containsExactly("Graph: hoist");
 
         browser.click(LIFTED + "[data-key='line 3']");
         assertThat(browser.texts(".column:first-child .row.selected")).anyMatch(row -> row.contains("A.right"));
@@ -81,6 +92,56 @@ class PagesTest {
         browser.click(GRAPH + "[data-block=b1] text");
         assertThat(browser.texts(".row.label.selected")).containsExactly("b1:", "b1:");
         assertThat(browser.texts("#graph .node.selected title")).containsExactly("b1");
+    }
+
+    @Test
+    void removedRowsAreMarkedAndTheKeyboardReachesThem() throws Exception {
+        Path classes = Programs.assemble(dir, """
+                static twice(I)I {
+                b0(a):
+                  dead = mul a, 3 @1
+                  live = add a, a @2
+                  return live @2
+                }
+                """);
+        open("ir", classes, "Test.twice", "--passes", "dce", "--html");
+        assertThat(browser.texts(".row.doomed")).anyMatch(row -> row.contains("mul"));
+
+        browser.type(LIFTED + ".scroller", DOWN + DOWN + DOWN + ENTER);
+        assertThat(browser.texts(".column:first-child .row.selected")).anyMatch(row -> row.contains("imul"));
+
+        browser.type(LIFTED + ".scroller", "/");
+        assertThat(browser.evaluate("document.activeElement.id")).isEqualTo("find");
+        browser.type("#find", " = ");
+        assertThat(browser.texts("#found")).containsExactly("2 matches");
+        browser.type("#find", ENTER + ENTER);
+        assertThat(browser.texts("#found")).containsExactly("2 of 2");
+        assertThat(browser.texts(LIFTED + ".row.cursor").getFirst()).contains("add");
+    }
+
+    @Test
+    void theCheckAgreesWithItsText() throws Exception {
+        Path classes = Programs.assemble(
+                dir,
+                "static <clinit>()V {\nb0:\n  goto b1\nb1:\n" + "  invoke_static A.run()V\n".repeat(40)
+                        + "  goto b1\n}\n");
+        Path other = Files.createDirectory(dir.resolve("other"));
+        Files.write(other.resolve("Hostile.class"), Programs.hostile());
+        Files.write(other.resolve("Cut.class"), Arrays.copyOf(Programs.hostile(), 40));
+        Path page = dir.resolve("check.html");
+
+        assertThat(phin("check", classes, other, "--split-limit", "100", "--report", page)
+                        .exit())
+                .isEqualTo(3);
+        browser.open(page);
+        assertThat(browser.texts("#largest td").getFirst())
+                .contains("<clinit>", "Fails the check", classes.toString())
+                .doesNotContain("HotSpot", "no harm");
+        assertThat(browser.texts(".origin").getFirst()).contains(other.toString(), "phin check ", "--split-limit 100");
+
+        open("check", classes, other, "--report");
+        assertThat(browser.texts("h1")).containsExactly("1 class could not be checked");
+        assertThat(browser.texts(".card .good")).isEmpty();
     }
 
     @Test
@@ -99,7 +160,7 @@ class PagesTest {
         assertThat(browser.texts("#graph-note").getFirst()).contains("around b0");
 
         browser.type("#find", "b300" + ENTER);
-        browser.click(LIFTED + ".row.selected [data-key='block b300']");
+        browser.click(LIFTED + ".row.cursor [data-key='block b300']");
         browser.await(GRAPH + ".node.selected[data-block=b300]");
         assertThat(browser.texts(LIFTED + ".row.label.selected").getFirst()).startsWith("b300");
 
@@ -107,6 +168,12 @@ class PagesTest {
         browser.click("#graph-function option:nth-child(2)");
         browser.await(GRAPH + ".node");
         assertThat(browser.texts(".column.current .row.function")).anyMatch(row -> row.contains("dhgeqz$phin$0"));
+
+        browser.click(".column.current .row.function [data-key='function dhgeqz$phin$0']");
+        assertThat(browser.texts(".column.current .row.cursor").getFirst()).contains("invoke_static", "dhgeqz$phin$0");
+        browser.click(".column.current .row.cursor .helper");
+        assertThat(browser.texts(".column.current .row.cursor.function")).hasSize(1);
+        assertThat(browser.texts(".column.current .move")).anyMatch(note -> note.contains("extracted from dhgeqz"));
     }
 
     @Test
@@ -141,7 +208,7 @@ class PagesTest {
                 "-o",
                 dir.resolve("out.jar"),
                 "--split-limit",
-                "400",
+                "200",
                 "--exclude",
                 "*.time.*",
                 "--report");
@@ -150,9 +217,14 @@ class PagesTest {
                 .contains(String.format(
                         Locale.ROOT, "%,d \u2192 %,d", Files.size(jar), Files.size(dir.resolve("out.jar"))));
         assertThat(browser.texts("#passes .name")).contains("sink");
+        assertThat(browser.texts("#passes td:nth-child(3)").stream()
+                        .mapToLong(cell -> Long.parseLong(cell.replace(",", "").replace('\u2212', '-')))
+                        .sum())
+                .isEqualTo(Long.parseLong(browser.evaluate("data.totals.codeBefore - data.totals.codeAfter")));
+        assertThat(browser.texts("#passes tr")).anyMatch(row -> row.matches("split[\\d,]+\u2212.*"));
         assertThat(browser.texts("#packages .name")).contains("org.apache.commons.lang3");
         assertThat(browser.texts("#left-alone p")).anyMatch(line -> line.contains("Excluded"));
-        assertThat(browser.texts("#largest .limit")).containsExactly("400");
+        assertThat(browser.texts("#largest .limit")).containsExactly("200");
         browser.click("#largest summary");
         assertThat(browser.texts("#largest details[open] .name")).anyMatch(name -> name.contains("$phin$"));
     }
