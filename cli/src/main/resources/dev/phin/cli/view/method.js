@@ -69,6 +69,7 @@ function activate(listing, key, row) {
     other.scrollToRow(row[key].row.index, listing.distanceOf(row.index));
     other.moveCursor(row[key].row.index);
     other.scroller.focus();
+    makeCurrent(other);
   } else if (key.startsWith("function ")) {
     follow(listing, key, row);
   } else {
@@ -95,7 +96,9 @@ function addColumn(listing) {
   size.title = listing.isIr ? "At most this much bytecode, if lowered here" : "Bytes of code";
   listing.head.append(size, element("span", growth < 0 ? "good" : "bad", growth ? signed(growth) : ""), listing.hits);
   listing.onActivate = (key, row) => activate(listing, key, row);
-  listing.node.addEventListener("focusin", () => makeCurrent(listing));
+  // Not when a mouse gives the focus: rows that are drawn anew under a pressed button lose the click.
+  listing.node.addEventListener("focusin", event => event.target.matches(":focus-visible") && makeCurrent(listing));
+  listing.node.addEventListener("click", () => makeCurrent(listing), { capture: true });
   listing.head.addEventListener("click", () => listing.scroller.focus());
   byId("steps").append(listing.toggle);
   byId("columns").append(listing.node);
