@@ -1,6 +1,5 @@
 package dev.phin.shrink;
 
-import dev.phin.shrink.program.Interner;
 import dev.phin.archive.ArchiveException;
 import dev.phin.archive.Container;
 import dev.phin.archive.Entry;
@@ -10,6 +9,7 @@ import dev.phin.shrink.edit.Guards;
 import dev.phin.shrink.infer.Inference;
 import dev.phin.shrink.infer.Lookup;
 import dev.phin.shrink.program.ClassSummary;
+import dev.phin.shrink.program.Interner;
 import dev.phin.shrink.program.Item;
 import dev.phin.shrink.program.Names;
 import dev.phin.shrink.program.Parallel;

@@ -6,9 +6,7 @@ import dev.phin.classfile.ClassFile;
 import dev.phin.classfile.ClassFormatException;
 import dev.phin.classfile.MethodSizes;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -144,7 +142,12 @@ public final class ClassSummary {
 
         private ProgramMember declare(int flags, String member, String descriptor, @Nullable String generic) {
             Interner names = Objects.requireNonNull(interner);
-            ProgramMember declared = new ProgramMember(type, names.share(member), names.share(descriptor), names.share(ProgramMember.key(member, descriptor)), flags);
+            ProgramMember declared = new ProgramMember(
+                    type,
+                    names.share(member),
+                    names.share(descriptor),
+                    names.share(ProgramMember.key(member, descriptor)),
+                    flags);
             declared.signature = generic == null ? null : names.share(generic);
             declared.versions = 1;
             type.members.put(declared.key, declared);

@@ -3,7 +3,6 @@ package dev.phin.shrink.program;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ConstantDynamic;
@@ -35,8 +34,6 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
     final String owner;
     final Set<Reference> references = new LinkedHashSet<>();
 
-    
-
     /** The class literal that was pushed last, until the next instructions show what it is for. */
     private @Nullable String literal;
 
@@ -49,7 +46,6 @@ final class CodeSummary extends MethodVisitor implements Opcodes {
     CodeSummary(String owner) {
         super(ASM9);
         this.owner = owner;
-        
     }
 
     void add(Reference.Kind kind, String owner, String name, String descriptor) {

@@ -19,7 +19,8 @@ public final class Interner {
         if (known != null) {
             return known;
         }
-        Reference shared = new Reference(reference.kind(), share(reference.owner()), share(reference.name()), share(reference.descriptor()));
+        Reference shared = new Reference(
+                reference.kind(), share(reference.owner()), share(reference.name()), share(reference.descriptor()));
         return Objects.requireNonNullElse(references.putIfAbsent(shared, shared), shared);
     }
 }
