@@ -19,9 +19,7 @@ import dev.phin.verify.ClassVerifier;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -357,7 +355,7 @@ final class ClassRewrite {
                 node.name,
                 written == null ? input : AddedFields.write(written.bytes(), addedFields()),
                 results,
-                tally(context, results),
+                Tallies.of(context.changes(), change -> candidateOf(change.function()), results),
                 null);
     }
 
@@ -416,32 +414,6 @@ final class ClassRewrite {
                 candidate.loops,
                 helpers,
                 candidate.remainder());
-    }
-
-    private Map<String, ClassResult.Tally> tally(Context context, List<MethodResult> results) {
-        Map<String, ClassResult.Tally> tallies = new LinkedHashMap<>();
-        int savedBySplitting = 0;
-        for (Context.Change change : context.changes()) {
-            Candidate candidate = candidateOf(change.function());
-            if (candidate.isRewritten()) {
-                new ClassResult.Tally(1, change.bytesSaved()).addTo(tallies, change.pass());
-                savedBySplitting -= candidate.outcome == Outcome.SPLIT ? change.bytesSaved() : 0;
-            }
-        }
-        // Splitting makes no estimate. It is charged with what the others leave unexplained in its methods.
-        for (MethodResult result : results) {
-            if (result.outcome() == Outcome.SPLIT) {
-                savedBySplitting += result.sizeBefore()
-                        - result.sizeAfter()
-                        - result.helpers().stream()
-                                .mapToInt(MethodResult.Helper::size)
-                                .sum();
-            }
-        }
-        if (tallies.containsKey("split")) {
-            new ClassResult.Tally(0, savedBySplitting).addTo(tallies, "split");
-        }
-        return tallies;
     }
 
     private Candidate candidateOf(Function function) {
