@@ -22,6 +22,11 @@ public final class MultiplyToShift implements Pass {
     }
 
     @Override
+    public boolean isForSize() {
+        return true;
+    }
+
+    @Override
     public void run(Function function, Context context) {
         for (Block block : function.blocks()) {
             for (Inst inst : block.insts()) {
