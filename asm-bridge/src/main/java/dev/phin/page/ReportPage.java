@@ -2,7 +2,7 @@ package dev.phin.page;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import tools.jackson.core.io.JsonStringEncoder;
+import java.util.HexFormat;
 
 /** The report of {@code optimize}, {@code shrink} or {@code check} as a page. */
 public final class ReportPage {
@@ -14,8 +14,9 @@ public final class ReportPage {
             return json;
         }
         // The JSON itself leaves the command out, so that it is the same however Phin was started.
+        // The plugins call this without Jackson on their class path.
         StringBuilder data = new StringBuilder("{\"invocation\": \"");
-        JsonStringEncoder.getInstance().quoteAsString(invocation, data);
+        invocation.chars().forEach(c -> data.append("\\u").append(HexFormat.of().toHexDigits((char) c)));
         data.append("\",").append(json, json.indexOf('{') + 1, json.length());
         return Page.assemble(ReportPage.class, "report", data.toString(), "", "report.js");
     }

@@ -1,6 +1,5 @@
 package dev.phin.engine;
 
-import dev.phin.pipeline.Passes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +7,7 @@ import dev.phin.ir.Block;
 import dev.phin.ir.Function;
 import dev.phin.pass.Context;
 import dev.phin.pass.Pass;
+import dev.phin.pipeline.Passes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -104,7 +104,8 @@ class FallbackTest {
         String source = "abstract class Crowd { abstract String make(int i); int run(boolean on) {" + made
                 + used.toString().repeat(6) + "return -1; } } class Logger { static void info(String s) {} }";
 
-        ClassResult result = Fixtures.optimize(Fixtures.compile(folder, "Crowd", source), false, new Passes(List.of()).named("split"));
+        ClassResult result = Fixtures.optimize(
+                Fixtures.compile(folder, "Crowd", source), false, new Passes(List.of()).named("split"));
 
         MethodResult run = result.methods().get(1);
         assertThat(run.outcome()).isEqualTo(Outcome.NO_GAIN);

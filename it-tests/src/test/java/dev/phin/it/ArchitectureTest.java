@@ -68,7 +68,7 @@ class ArchitectureTest {
             shrink.rename: archive shrink.program shrink.merge tools.jackson.* ASM
             shrink: classfile hierarchy engine archive shrink.* ASM
             archive: hierarchy.ClassSource org.apache.commons.* ASM
-            page: tools.jackson.*
+            page:
             cache: archive engine
             build: released archive cache page
             api: CORE BRIDGE cache shrink.* inspect archive jdk.jfr.* tools.jackson.* org.apache.commons.* ASM
