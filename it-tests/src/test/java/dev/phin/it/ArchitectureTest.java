@@ -41,6 +41,7 @@ class ArchitectureTest {
             stack: ir
             transform: ir analysis stack
             transform.extract: ir analysis stack transform
+            transform.lookup: ir analysis transform
             codegen.mir: ir stack
             codegen.layout: ir analysis stack codegen.mir
             codegen.stackify: ir analysis stack codegen.mir

@@ -1,5 +1,6 @@
 package dev.phin.pass.scalar;
 
+import dev.phin.transform.TailDuplication;
 import dev.phin.analysis.Loops;
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
@@ -32,7 +33,7 @@ import java.util.Set;
  * {@code for (i = 0; i < 8; i++)} to the bottom, where it replaces the jump back.
  */
 public final class JumpThread implements Pass {
-    private static final int MAX_INSTRUCTIONS = 6;
+    
     private static final int MAX_ROUNDS = 4;
 
     /** An edge, the edge that it decides on, and the bytes saved by joining them. */
@@ -85,7 +86,7 @@ public final class JumpThread implements Pass {
                     touched.add(shortcut.in().source());
                     touched.add(shortcut.out().target());
                 }
-                thread(block, shortcuts);
+                TailDuplication.copy(block, shortcuts.stream().map(Shortcut::in).toList());
                 context.changed(function, gain);
             }
         }
@@ -93,24 +94,13 @@ public final class JumpThread implements Pass {
     }
 
     private static boolean isCandidate(Block block, boolean keepsFlags) {
-        if (block.params().isEmpty()
-                || block.predecessors().size() < 2
-                || block.edges().size() < 2) {
-            return false;
-        }
-        int count = 0;
-        for (Inst inst = block.first(); inst != null; inst = inst.next()) {
-            if (++count > MAX_INSTRUCTIONS || !Cloner.canCopy(inst) || Edits.feedsMonitor(inst)) {
-                return false;
-            }
-        }
-        for (Param param : block.params()) {
-            if (Edits.feedsMonitor(param) || (keepsFlags && param.variable() != null)) {
-                return false;
-            }
-        }
-        return true;
-    }
+        if (block.params().isEmpty() || block.predecessors().size() < 2 || !TailDuplication.canCopy(block)) {
+return false;
+}
+for (Param param : block.params()) {
+if (keepsFlags && param.variable() != null) { return false; }
+}
+return true; }
 
     private static List<Shortcut> shortcuts(Block block, Block above) {
         List<Shortcut> shortcuts = new ArrayList<>(0);
@@ -145,16 +135,16 @@ public final class JumpThread implements Pass {
     private static int deadLiterals(Edge edge) {
         int bytes = 0;
         for (Param param : edge.target().params()) {
-            if (edge.argument(param.index()) instanceof Literal literal && !outlivesBlock(param, true)) {
+            if (edge.argument(param.index()) instanceof Literal literal && !outlivesBlock(param)) {
                 bytes += Costs.push(literal) + (param.variable() == null ? 0 : Prices.LOCAL);
             }
         }
         return bytes;
     }
 
-    private static boolean outlivesBlock(Value value, boolean countEdges) {
+    private static boolean outlivesBlock(Value value) {
         for (Use use = value.firstUse(); use != null; use = use.next()) {
-            if (use.user().block() != value.block() || (countEdges && use.user() instanceof Edge)) {
+            if (use.user().block() != value.block() || use.user() instanceof Edge) {
                 return true;
             }
         }
@@ -201,27 +191,5 @@ public final class JumpThread implements Pass {
         return pays ? Prices.JUMP : 0;
     }
 
-    private static void thread(Block block, List<Shortcut> shortcuts) {
-        List<Value> originals = new ArrayList<>(block.params());
-        originals.addAll(block.insts());
-        originals.removeIf(value -> !outlivesBlock(value, false));
-        List<SsaRepair> repairs = new ArrayList<>();
-        for (Value original : originals) {
-            repairs.add(new SsaRepair(original));
-        }
-        for (Shortcut shortcut : shortcuts) {
-            Cloner cloner = new Cloner();
-            cloner.enter(block, shortcut.in().arguments());
-            Block copy = block.function().addBlockAfter(shortcut.in().source());
-            for (Inst inst = block.first(); inst != null && inst.next() != null; inst = inst.next()) {
-                cloner.copy(inst, copy);
-            }
-            copy.jump(shortcut.out().target(), cloner.get(shortcut.out().arguments()));
-            shortcut.in().redirect(copy);
-            for (int i = 0; i < repairs.size(); i++) {
-                repairs.get(i).define(copy, cloner.get(originals.get(i)));
-            }
-        }
-        repairs.forEach(SsaRepair::run);
-    }
+    
 }

@@ -1,5 +1,6 @@
 package dev.phin.pass.split;
 
+import dev.phin.transform.lookup.SwitchTables;
 import dev.phin.ir.Function;
 import dev.phin.pass.Context;
 import dev.phin.pass.Pass;
@@ -30,12 +31,13 @@ public final class Split implements Pass {
             context.note(function, REST_RUNS_ONCE);
             return;
         }
-        Splitter splitter = new Splitter(function, context.policy());
+        boolean isForSpeed = function.inputSize() > 0 && !context.policy().forSize();
+int tables = isForSpeed ? SwitchTables.introduce(function) : 0;
+Splitter splitter = new Splitter(function, context.policy());
         if (function.inputSize() == 0 && splitter.size() <= limit) {
             return;
         }
-        int helpers = splitter.run();
-        for (int i = 0; i < helpers; i++) {
+        for (int changes = tables + splitter.run(); changes > 0; changes--) {
             context.changed(function, 0);
         }
         String problem = splitter.problem();

@@ -29,7 +29,10 @@ final class Splitter {
     /** Once a function is split anyway, it is brought down to this where that is cheap, to leave room for inlining. */
     private static final int ROOMY_ROOT = 4000;
 
-    private static final int LEAST_GAIN = 4;
+    /** C2 inlines a hot callee of up to so many bytes. */
+private static final int LARGEST_INLINED = 325;
+
+private static final int LEAST_GAIN = 4;
 
     /** A helper may fill so many eighths of the limit. The rest is for errors of the estimate. */
     private static final int USABLE_EIGHTHS = 7;
@@ -120,7 +123,8 @@ final class Splitter {
         }
         if (size <= limit && !function.isClassInitializer() && function.origin() == null && !policy.forSize()) {
             function.dropHolds();
-            shrink(new SplitGoal(ROOMY_ROOT, piece, worthwhile, SplitGoal.Scope.CHEAP));
+            int roomy = Math.max(ROOMY_ROOT, Policy.HOTSPOT_LIMIT - LARGEST_INLINED * calls());
+shrink(new SplitGoal(roomy, piece, worthwhile, SplitGoal.Scope.CHEAP));
         }
         if (size <= limit && !helpers.isEmpty()) {
             shrinkFrame(piece);
@@ -129,7 +133,11 @@ final class Splitter {
         return helpers.size() + splitFurther(fitting, isHalf || function.origin() == null);
     }
 
-    /** A lexer's state then costs one indirect jump and not two. Ranges would make a recursion's frames large. */
+    private int calls() {
+return (int) function.blocks().stream().flatMap(block -> block.insts().stream()).filter(inst -> inst.op().isCall()).count();
+}
+
+/** A lexer's state then costs one indirect jump and not two. Ranges would make a recursion's frames large. */
     private void divideLargeTables() {
         hasRanges = !frames.isRecursive() && SwitchRanges.divide(function, limit * 3 / 16, limit * 3 / 4, FEW_RANGES);
         size = hasRanges ? measure(function) : size;

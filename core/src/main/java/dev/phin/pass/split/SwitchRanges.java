@@ -1,5 +1,8 @@
 package dev.phin.pass.split;
 
+import java.util.TreeMap;
+import java.util.SortedMap;
+import dev.phin.transform.Way;
 import dev.phin.analysis.Dominators;
 import dev.phin.ir.Block;
 import dev.phin.ir.Cases;
@@ -23,7 +26,7 @@ import java.util.Objects;
 final class SwitchRanges {
     private static final int FEWEST_KEYS = 4;
 
-    private record Way(Block target, List<Value> arguments) {}
+    
 
     private final Inst original;
     private final Cases cases;
@@ -35,7 +38,7 @@ final class SwitchRanges {
         original = block.terminator();
         cases = original.cases();
         for (Edge edge : block.edges()) {
-            ways.add(new Way(edge.target(), List.of(edge.arguments())));
+            ways.add(Way.of(edge));
         }
     }
 
@@ -110,19 +113,10 @@ final class SwitchRanges {
     }
 
     private void buildSwitch(Block block, int from, int to) {
-        Map<Integer, Integer> newIndex = new LinkedHashMap<>();
-        newIndex.put(0, 0);
-        int[] keys = new int[to - from];
-        int[] edges = new int[keys.length];
-        for (int i = 0; i < keys.length; i++) {
-            keys[i] = cases.key(from + i);
-            newIndex.putIfAbsent(cases.edge(from + i), newIndex.size());
-            edges[i] = Objects.requireNonNull(newIndex.get(cases.edge(from + i)));
-        }
-        block.append(
-                new Inst(Op.SWITCH, Type.VOID, new Cases(keys, edges), original.operand(0)).atLine(original.line()));
-        for (int index : newIndex.keySet()) {
-            block.addEdge(ways.get(index).target, ways.get(index).arguments.toArray(new Value[0]));
-        }
+        SortedMap<Integer, Way> part = new TreeMap<>();
+for (int i = from; i < to; i++) {
+part.put(cases.key(i), ways.get(cases.edge(i)));
+}
+ways.getFirst().endWithSwitch(block, original.operand(0), part, original.line());
     }
 }
