@@ -24,21 +24,23 @@ final class CaseFilter {
     /** The keys must fill this part of their span. */
     private static final int SPARSEST = 16;
 
-    private CaseFilter() {}
+    /** A wider span would leave room for too few classes of characters. */
+private static final int WIDEST = Table.LONGEST / 4;
+
+private CaseFilter() {}
 
     /** Returns whether it pays for the block's switch. */
     static boolean insert(Block block, Dominators dominators) {
         Inst dispatch = block.terminator();
         Cases cases = dispatch.cases();
-        Subject subject = cases.span() <= (long) SPARSEST * cases.size() ? Subject.of(block, dominators) : null;
+        Subject subject = cases.span() <= Math.min(SPARSEST * cases.size(), WIDEST) ? Subject.of(block, dominators) : null;
         if (subject == null) {
             return false;
         }
         List<BitSet> idle = block.edges().stream().map(new IdleCases(block, subject, dominators)::of).toList();
-        IdleTable table = new IdleTable(cases, idle);
-        if (idle.stream().mapToInt(BitSet::cardinality).sum() < idle.size() * IdleCases.VALUES / 2 || !table.fits()) {
-            return false;
-        }
+        
+        if (idle.stream().mapToInt(BitSet::cardinality).sum() < idle.size() * IdleCases.VALUES / 2 ) { return false; }
+IdleTable table = new IdleTable(cases, idle);
         Way skip = Way.of(block.edge(0));
         Loops loops = new Loops(block.function());
         boolean copiesEnd = endsRound(skip.target(), loops) && !dominators.dominates(skip.target(), block);
