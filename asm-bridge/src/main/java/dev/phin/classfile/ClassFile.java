@@ -43,7 +43,7 @@ public final class ClassFile {
 
     private final Image image;
     private final ClassReader reader;
-    private final ClassNode node = new ClassNode();
+    private final ClassNode node = new LeanClassNode();
     private final IdentityHashMap<MethodNode, Method> originals = new IdentityHashMap<>();
     private final Map<String, Method> declarations = new HashMap<>();
     /** The constants that will have a one-byte index. */

@@ -40,13 +40,13 @@ final class Snapshot {
         int common = Math.min(size, other.size);
         cells.set(common, Math.max(size, other.size));
         for (int from = 0; from < common; from += PAGE) {
-            for (int i = from;
-                    pages[from / PAGE] != other.pages[from / PAGE] && i < Math.min(common, from + PAGE);
-                    i++) {
-                if (get(i) != other.get(i)) {
-                    cells.set(i);
-                }
-            }
+            @Nullable Value[] page = pages[from / PAGE];
+@Nullable Value[] otherPage = other.pages[from / PAGE];
+for (int i = page == otherPage ? -1 : Math.min(PAGE, common - from) - 1; i >= 0; i--) {
+if (page[i] != otherPage[i]) {
+cells.set(from + i);
+}
+}
         }
     }
 

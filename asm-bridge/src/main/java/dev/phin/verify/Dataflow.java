@@ -54,10 +54,7 @@ abstract class Dataflow {
         return type;
     }
 
-    /** Gives the working state the contents of a block's entry. */
-    void enter(State state, State entry) {
-        state.assign(entry);
-    }
+    
 
     /** Runs from the entry, using {@code state} as the working state. */
     final void solve(State state) {
@@ -76,7 +73,7 @@ abstract class Dataflow {
         if (entry == null) {
             return;
         }
-        enter(state, entry);
+        state.assign(entry);
         handlersDone = null;
         for (int at = block; ; ) {
             code.current = at;

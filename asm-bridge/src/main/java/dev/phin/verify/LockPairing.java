@@ -83,11 +83,7 @@ final class LockPairing extends Dataflow implements Opcodes {
         return arriving == Types.TOP ? arriving : new Name(Kind.SLOT, slot);
     }
 
-    @Override
-    void enter(State working, State entry) {
-        working.locals = new Object[entry.locals.length];
-        working.assign(entry);
-    }
+    
 
     @Override
     void step(int at, AbstractInsnNode instruction) {

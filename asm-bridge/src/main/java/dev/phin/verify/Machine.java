@@ -262,8 +262,8 @@ final class Machine implements Opcodes {
         if (Types.size(locals[last]) == 2) {
             locals[last + 1] = Types.TOP;
         }
-        locals[last] = HALF;
-        locals[slot] = type;
+        state.set(last, HALF);
+state.set(slot, type);
         localsChanged = true;
     }
 

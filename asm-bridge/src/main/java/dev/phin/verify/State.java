@@ -10,8 +10,12 @@ final class State {
     /** JVMS's {@code flagThisUninit}: a constructor has not yet called another. */
     boolean beforeSuper;
 
-    State(Object[] locals, Object[] stack, int depth, boolean beforeSuper) {
+    /** The locals from this one on are tops. */
+int used;
+
+State(Object[] locals, Object[] stack, int depth, boolean beforeSuper) {
         this.locals = locals;
+used = locals.length;
         this.stack = stack;
         this.depth = depth;
         this.beforeSuper = beforeSuper;
@@ -34,7 +38,7 @@ final class State {
             Arrays.fill(locals, length, slot, Types.TOP);
         }
         locals[slot] = type;
-    }
+used = Math.max(used, slot + 1); }
 
     void push(Object type) {
         if (depth == stack.length) {
@@ -46,7 +50,8 @@ final class State {
     /** Takes on the contents of a state that has no more locals than this one. */
     void assign(State other) {
         System.arraycopy(other.locals, 0, locals, 0, other.locals.length);
-        Arrays.fill(locals, other.locals.length, locals.length, Types.TOP);
+        Arrays.fill(locals, other.locals.length, Math.max(used, other.locals.length), Types.TOP);
+used = other.locals.length;
         depth = 0;
         for (int i = 0; i < other.depth; i++) {
             push(other.stack[i]);
@@ -55,8 +60,7 @@ final class State {
     }
 
     void replace(Object old, Object type) {
-        for (int i = 0; i < locals.length; i++) {
-            if (old.equals(locals[i])) {
+        for (int i = 0; i < used; i++) { if (old.equals(locals[i])) {
                 locals[i] = type;
             }
         }

@@ -1,5 +1,6 @@
 package dev.phin.ir;
 
+import java.util.Set;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
@@ -7,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A normal or catch edge. It owns one argument for each parameter of its target. */
 public final class Edge implements User {
+private static final Set<String> ABOVE_OVERFLOW = Set.of(
+            "java/lang/Throwable", "java/lang/Error", "java/lang/VirtualMachineError", "java/lang/StackOverflowError");
     private static final Use[] NO_ARGUMENTS = {};
 
     Block source;
@@ -54,7 +57,12 @@ public final class Edge implements User {
         return catchType;
     }
 
-    public int argumentCount() {
+    /** Is it a catch edge that a stack overflow would take, which any call may raise? */
+public boolean catchesOverflow() {
+return isCatch() && (catchType() == null || ABOVE_OVERFLOW.contains(catchType()));
+}
+
+public int argumentCount() {
         return argumentCount;
     }
 

@@ -1,5 +1,8 @@
 package dev.phin.transform;
 
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
 import dev.phin.analysis.Order;
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
@@ -31,7 +34,21 @@ public final class Cfg {
         return blocks.size() - reachable.size();
     }
 
-    /** Puts an empty block on a normal edge, and returns it. The arguments move to its jump. */
+    /**
+ * Deletes each catch edge behind one for the same class. Those that catch a stack overflow stay, to show which handlers
+ * a new call needs. Returns whether any went.
+ */
+public static boolean removeShadowedCatches(Function function) {
+boolean any = false;
+for (Block block : function.blocks()) {
+Set<String> caught = new HashSet<>();
+any |= block.removeCatchesIf(edge -> !edge.catchesOverflow() && !caught.add(Objects.requireNonNull(edge.catchType())));
+}
+removeUnreachable(function);
+return any;
+}
+
+/** Puts an empty block on a normal edge, and returns it. The arguments move to its jump. */
     public static Block splitEdge(Edge edge) {
         Block middle = edge.source().function().addBlockAfter(edge.source());
         middle.jump(edge.target(), edge.arguments());

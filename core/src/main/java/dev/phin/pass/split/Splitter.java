@@ -1,5 +1,6 @@
 package dev.phin.pass.split;
 
+import dev.phin.transform.Cfg;
 import dev.phin.analysis.Loops;
 import dev.phin.codegen.StackCode;
 import dev.phin.ir.Block;
@@ -100,7 +101,9 @@ private static final int LEAST_GAIN = 4;
         }
         if (size > limit) {
             function.dropHolds();
-            size = measure(function);
+// Each such edge would be one more way out of a helper.
+if (Cfg.removeShadowedCatches(function)) { Cleanup.run(function); }
+size = measure(function);
         }
         int piece = Math.min(RegionSelector.PIECE, usable(limit));
         int worthwhile = Math.min(piece, RegionSelector.GROUP) / WORTHWHILE;

@@ -21,15 +21,14 @@ final class Table {
     static final int LONGEST = 65_535 / 2;
 
     private static final Member CHAR_AT = new Member("java/lang/String", "charAt", "(I)C", false);
-    private static final Set<String> CATCH_OVERFLOW = Set.of(
-            "java/lang/Throwable", "java/lang/Error", "java/lang/VirtualMachineError", "java/lang/StackOverflowError");
+    
 
     private Table() {}
 
     static boolean suits(Function function) {
         for (Block block : function.blocks()) {
             for (Edge edge : block.catches()) {
-                if (edge.catchType() == null || CATCH_OVERFLOW.contains(edge.catchType())) {
+                if (edge.catchesOverflow()) {
                     return false; // a lookup is a call under no handler, so this one could miss a stack overflow
                 }
             }

@@ -33,7 +33,7 @@ final class Growth {
     private static final List<Options.Builder> SETTINGS = List.of(
             Options.builder().splitLimit(65_535),
             Options.builder().splitLimit(65_535).preset(Preset.SIZE),
-            Options.builder().splitLimit(150));
+            Options.builder().splitLimit(200));
 
     private record Cost(long nanos, long bytes) {
         Cost minus(Cost other) {
