@@ -26,33 +26,43 @@ final class ZipMember extends Entry {
     private static final int BUFFER = 32 << 10;
 
     private final Zip zip;
-    final ZipArchiveEntry header;
+    final ZipHeader header;
 
-    ZipMember(Zip zip, ZipArchiveEntry header) throws ArchiveException {
-        // The JVM reads names as UTF-8, whatever the entry's flags say.
-        super(zip, new String(header.getRawName(), StandardCharsets.UTF_8));
-        this.zip = zip;
-        this.header = header;
-        if (header.getGeneralPurposeBit().usesEncryption()) {
-            throw new ArchiveException(location(), "is encrypted, which no JVM can read");
-        }
-        if (!isStored() && header.getMethod() != ZipArchiveEntry.DEFLATED) {
-            throw new ArchiveException(
-                    location(), "uses compression method " + header.getMethod() + ", which no JVM can read");
-        }
-        if (isStored() && header.getCompressedSize() != size()) {
+    ZipMember(Zip zip, ZipArchiveEntry entry) throws ArchiveException {
+super(zip, nameOf(entry));
+this.zip = zip;
+header = ZipHeader.of(entry);
+if (entry.getGeneralPurposeBit().usesEncryption()) {
+throw new ArchiveException(location(), "is encrypted, which no JVM can read");
+}
+if (!isStored() && entry.getMethod() != ZipArchiveEntry.DEFLATED) {
+throw new ArchiveException(
+location(), "uses compression method " + entry.getMethod() + ", which no JVM can read");
+}
+if (isStored() && header.storedSize() != size()) {
             throw corrupt();
         }
         className = isFile() ? ClassNames.expectedAt(name()) : null;
     }
 
-    private boolean isStored() {
-        return header.getMethod() == ZipArchiveEntry.STORED;
-    }
+    /** The JVM reads names as UTF-8, whatever the entry's flags say. As a rule the entry has that string already. */
+private static String nameOf(ZipArchiveEntry entry) {
+String name = new String(entry.getRawName(), StandardCharsets.UTF_8);
+return name.equals(entry.getName()) ? entry.getName() : name;
+}
+
+private boolean isStored() {
+        return header.isStored(); }
+
+/** The name as the file has it, with a char for each byte. */
+String rawName() {
+byte[] odd = header.oddName();
+return odd == null ? name() : ZipHeader.charPerByte(odd);
+}
 
     @Override
     public boolean isFile() {
-        return !header.isDirectory() && !header.isUnixSymlink();
+        return header.isFile();
     }
 
     @Override
@@ -62,7 +72,7 @@ final class ZipMember extends Entry {
 
     @Override
     public long size() {
-        return header.getSize();
+        return header.size();
     }
 
     ArchiveException corrupt() {
@@ -74,7 +84,7 @@ final class ZipMember extends Entry {
         try {
             byte[] stored = stored();
             byte[] bytes = isStored() ? stored : inflate(stored);
-            if (crc(bytes) != header.getCrc()) {
+            if (crc(bytes) != header.checksum()) {
                 throw corrupt();
             }
             return bytes;
@@ -84,17 +94,17 @@ final class ZipMember extends Entry {
     }
 
     byte[] stored() throws IOException {
-        long most = Math.max(size(), header.getCompressedSize());
+        long most = Math.max(size(), header.storedSize());
         if (most > Limits.MAX_CLASS_BYTES) {
             Limits.checkInMemory(location(), most);
         }
-        return zip.slice.read(header.getDataOffset(), (int) header.getCompressedSize());
+        return zip.slice.read(header.dataOffset(), (int) header.storedSize());
     }
 
     @Override
     public InputStream open() {
         InputStream raw = zip.slice
-                .part(header.getDataOffset(), header.getCompressedSize())
+                .part(header.dataOffset(), header.storedSize())
                 .open();
         if (isStored()) {
             return raw;
@@ -127,7 +137,7 @@ final class ZipMember extends Entry {
     @Override
     FileSlice slice(Input input) throws IOException {
         input.limits.charge(location(), size());
-        FileSlice stored = zip.slice.part(header.getDataOffset(), header.getCompressedSize());
+        FileSlice stored = zip.slice.part(header.dataOffset(), header.storedSize());
         InputStream raw = stored.open();
         if (isStored()) {
             copyChecked(raw, OutputStream.nullOutputStream());
@@ -149,7 +159,7 @@ final class ZipMember extends Entry {
     private void copyChecked(InputStream from, OutputStream to) throws IOException {
         CRC32 crc = new CRC32();
         long copied = IOUtils.copyLarge(new CheckedInputStream(from, crc), to, 0, size(), new byte[BUFFER]);
-        if (copied != size() || crc.getValue() != header.getCrc()) {
+        if (copied != size() || crc.getValue() != header.checksum()) {
             throw corrupt();
         }
     }

@@ -1,5 +1,8 @@
 package dev.phin.archive;
 
+import java.util.Collections;
+import java.util.Iterator;
+import org.apache.commons.compress.archivers.zip.ZipExtraField;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -68,33 +71,28 @@ final class ZipWriter implements Closeable {
         if (stamps.isEmpty()) {
             writePrefix();
         }
-        ZipArchiveEntry original = member.header;
-        int headerSize = (int) (original.getDataOffset() - original.getLocalHeaderOffset());
-        byte[] local =
-                reader.stream(original.getLocalHeaderOffset(), headerSize).readNBytes(headerSize);
-        if (ZipLong.getValue(local) != ZipLong.LFH_SIG.getValue()) {
-            throw member.corrupt();
-        }
-        String path = content == null ? null : content.path;
-        byte[] name = path == null ? original.getRawName() : path.getBytes(StandardCharsets.UTF_8);
-        ZipArchiveEntry copy = new Copy(original, name, local);
-        copy.setSize(content == null ? original.getSize() : content.size);
-        copy.setCompressedSize(content == null ? original.getCompressedSize() : content.storedSize);
-        copy.setCrc(content == null ? original.getCrc() : content.crc);
-
-        out.next = new Stamp(original, name, ZipLong.getValue(local, TIME), zip.getBytesWritten());
-        stamps.add(out.next);
-        try (InputStream data = content == null
-                ? reader.stream(original.getDataOffset(), original.getCompressedSize())
-                : content.open()) {
-            zip.addRawArchiveEntry(copy, data);
-        }
+        ZipHeader original = member.header;
+byte[] local = reader.stream(original.offset(), original.length()).readNBytes(original.length());
+if (ZipLong.getValue(local) != ZipLong.LFH_SIG.getValue()) {
+throw member.corrupt();
+}
+String path = content == null ? null : content.path;
+String name = path == null ? member.rawName() : ZipHeader.charPerByte(path.getBytes(StandardCharsets.UTF_8));
+ZipArchiveEntry copy = new Copy(original, name, local);
+copy.setSize(content == null ? original.size() : content.size);
+copy.setCompressedSize(content == null ? original.storedSize() : content.storedSize);
+copy.setCrc(content == null ? original.checksum() : content.crc);
+out.next = new Stamp(original.isUtf8(), name, (int) ZipLong.getValue(local, TIME), zip.getBytesWritten());
+stamps.add(out.next);
+try (InputStream data = content == null ? reader.stream(original.dataOffset(), original.storedSize()) : content.open()) {
+zip.addRawArchiveEntry(copy, data);
+}
     }
 
     /** Adds a new file after the last of the input's entries. Its time is the same in every zone. */
     void add(String name, byte[] content) throws IOException {
         ZipArchiveEntry entry =
-                new ZipArchiveEntry(new String(name.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1));
+                new ZipArchiveEntry(ZipHeader.charPerByte(name.getBytes(StandardCharsets.UTF_8)));
         entry.setTime(LocalDateTime.of(2000, 1, 1, 12, 0)
                 .atZone(ZoneId.systemDefault())
                 .toInstant()
@@ -108,25 +106,8 @@ final class ZipWriter implements Closeable {
         if (stamps.isEmpty()) {
             writePrefix();
         }
-        ByteArrayOutputStream held = new ByteArrayOutputStream();
-        out.held = held;
-        zip.finish();
-        out.held = null;
-
-        byte[] directory = held.toByteArray();
-        int at = 0;
-        for (Stamp stamp : stamps) {
-            stamp.apply(directory, at + 2, at + CENTRAL_HEADER);
-            if (ZipLong.getValue(directory, at + OFFSET) != IN_ZIP64) {
-                // Given two entries that are equal in every way, Commons Compress points both at the second.
-                ZipLong.putLong(stamp.offset, directory, at + OFFSET);
-            }
-            at += CENTRAL_HEADER
-                    + ZipShort.getValue(directory, at + 28)
-                    + ZipShort.getValue(directory, at + 30)
-                    + ZipShort.getValue(directory, at + 32);
-        }
-        out.write(directory);
+        out.listed = stamps.iterator();
+zip.finish();
         out.write(source.trailer);
     }
 
@@ -137,49 +118,50 @@ final class ZipWriter implements Closeable {
 
     /** All that describes an entry, apart from its content. */
     private static final class Copy extends ZipArchiveEntry {
-        Copy(ZipArchiveEntry original, byte[] name, byte[] localHeader) {
-            super(new String(name, StandardCharsets.ISO_8859_1));
-            setTime(ANY_TIME);
-            setMethod(original.getMethod());
-            setPlatform(original.getPlatform());
-            setInternalAttributes(original.getInternalAttributes());
-            setExternalAttributes(original.getExternalAttributes());
-            String comment = original.getComment();
-            boolean utf8 = original.getGeneralPurposeBit().usesUTF8ForNames();
-            setComment(
-                    utf8 ? new String(comment.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1) : comment);
-
-            // For a date at either end of the format's range, the reader makes up extra fields of its own.
+        Copy(ZipHeader original, String name, byte[] localHeader) {
+super(name);
+setTime(ANY_TIME);
+setMethod(original.isStored() ? STORED : DEFLATED);
+setPlatform(original.platform());
+setInternalAttributes(Short.toUnsignedInt(original.internalAttributes()));
+setExternalAttributes(Integer.toUnsignedLong(original.externalAttributes()));
+setComment(original.comment());
+// For a date at either end of the format's range, the reader makes up extra fields of its own.
             long year = 1980 + (ZipLong.getValue(localHeader, TIME) >> 25);
-            if ((year == 1980 || year >= 2097) && original.getExtraField(X000A_NTFS.HEADER_ID) != null) {
+            if ((year == 1980 || year >= 2097) && original.extraFields().stream().anyMatch(field -> field.getHeaderId().equals(X000A_NTFS.HEADER_ID))) {
                 int extra = LOCAL_HEADER + ZipShort.getValue(localHeader, 26);
                 setExtra(Arrays.copyOfRange(localHeader, extra, localHeader.length));
             } else {
-                setExtraFields(original.getExtraFields(true));
+                setExtraFields(original.extraFields().toArray(ZipExtraField[]::new));
             }
         }
     }
 
-    @SuppressWarnings("ArrayRecordComponent")
-    private record Stamp(ZipArchiveEntry original, byte[] rawName, long time, long offset) {
+    private record Stamp(boolean isUtf8, String rawName, int time, long offset) {
         /** A central header has the fields of a local one, two bytes further on. */
         void apply(byte[] headers, int header, int name) {
-            if (original.getGeneralPurposeBit().usesUTF8ForNames()) {
-                headers[header + FLAGS + 1] |= UTF8_FLAG;
+            if (isUtf8) { headers[header + FLAGS + 1] |= UTF8_FLAG;
             }
             ZipLong.putLong(time, headers, header + TIME);
 
-            System.arraycopy(rawName, 0, headers, name, rawName.length);
-        }
+            System.arraycopy(rawName.getBytes(StandardCharsets.ISO_8859_1), 0, headers, name, rawName.length()); }
+
+void applyInDirectory(byte[] headers, int header) {
+apply(headers, header + 2, header + CENTRAL_HEADER);
+if (ZipLong.getValue(headers, header + OFFSET) != IN_ZIP64) {
+// Given two entries that are equal in every way, Commons Compress points both at the second.
+ZipLong.putLong(offset, headers, header + OFFSET);
+}
+}
     }
 
-    /** Needs each local header in one write. It holds the central directory back for {@link #finish}. */
+    /** Needs each local header in a write of its own, and no central header to be cut in two. */
     private static final class Stamper extends BufferedOutputStream {
         @Nullable
         Stamp next;
 
-        @Nullable
-        ByteArrayOutputStream held;
+        /** The entries whose central headers are to come. */
+Iterator<Stamp> listed = Collections.emptyIterator();
 
         Stamper(OutputStream file) {
             super(file, 64 << 10);
@@ -194,12 +176,23 @@ final class ZipWriter implements Closeable {
                 next.apply(bytes, offset, offset + LOCAL_HEADER);
                 next = null;
             }
-            if (held != null) {
-                held.write(bytes, offset, length);
-            } else {
-                super.write(bytes, offset, length);
-            }
-        }
+            for (int at = offset; at < offset + length && listed.hasNext(); ) {
+int end = endOfCentralHeader(bytes, at, offset + length);
+listed.next().applyInDirectory(bytes, at);
+at = end;
+}
+super.write(bytes, offset, length); }
+
+private static int endOfCentralHeader(byte[] bytes, int at, int limit) {
+int end = at + CENTRAL_HEADER;
+if (end <= limit) {
+end += ZipShort.getValue(bytes, at + 28) + ZipShort.getValue(bytes, at + 30) + ZipShort.getValue(bytes, at + 32);
+}
+if (end > limit || ZipLong.getValue(bytes, at) != ZipLong.CFH_SIG.getValue()) {
+throw new IllegalStateException("Commons Compress did not write a central header in one piece");
+}
+return end;
+}
 
         private static boolean isHeader(byte[] bytes, int offset, int length) {
             return length >= LOCAL_HEADER
