@@ -33,9 +33,9 @@ public final class Packed {
                 + '\0'
                 + member.size()
                 + ' '
-                + member.header.getMethod()
+                + member.header.isStored()
                 + ' '
-                + member.header.getCrc()
+                + member.header.crc()
                 + ' '
                 + stored.length
                 + '\0';

@@ -106,8 +106,8 @@ public final class RecordedHashes {
 
     /** Spring Boot notes there the hash of a jar that it has to unpack. */
     private void matchComment(Entry entry, Zip archive) throws IOException {
-        if (entry instanceof ZipMember member && member.header.getComment() != null) {
-            for (Hash hash : HashText.scan(member.header.getComment())) {
+        if (entry instanceof ZipMember member) {
+            for (Hash hash : HashText.scan(member.header.comment())) {
                 if (!new HashIndex<>(List.of(archive)).find(hash.hex()).files().isEmpty()) {
                     pins.put(archive, "its entry's comment records its hash");
                 }
