@@ -98,6 +98,7 @@ final class RegionCost {
     boolean holdsLoop;
     private boolean callsHelper;
     int slots;
+private int registers;
     private boolean recurs;
     private boolean recursThroughHelper;
 
@@ -144,7 +145,7 @@ final class RegionCost {
         inputs = outputs = nonIntOutputs = referenceOutputs = confinedOutputs = 0;
         starts = sideEntries = catchEntries = throwers = 0;
         returns = returnsDiffer = holdsLoop = callsHelper = recurs = recursThroughHelper = false;
-        slots = 0;
+        slots = registers = 0;
         bytes = timesEntered = 0;
         obstacle = null;
     }
@@ -154,6 +155,7 @@ final class RegionCost {
         Block block = blockOrder.blocks.get(end++);
         bytes += blockOrder.bytes[block.id()];
         slots += blockOrder.slots[block.id()];
+registers += blockOrder.registers[block.id()];
         if (survey.locks().fewest(block) < held.depth()) {
             obstacle = Obstacle.LOCKS;
         }
@@ -194,7 +196,12 @@ final class RegionCost {
         return (switches() && callsHelper) || recursThroughHelper;
     }
 
-    /** How many times over it fills the frame that a recursion can afford. */
+    /** Once it is priced: C1's registers for its helper. Moving a value through a cell takes about one for each byte. */
+int helperRegisters() {
+return registers + traffic;
+}
+
+/** How many times over it fills the frame that a recursion can afford. */
     double frameLoad() {
         return recurs ? (double) (slots + inputs) / blockOrder.frames.budget() : 0;
     }

@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class RegionSelector {
     private record Candidate(
-            int start, int end, double gain, double traffic, boolean allocates, double score, int rejections) {
+            int start, int end, double gain, double traffic, int registers, boolean allocates, double score, int rejections) {
         Candidate chargedForSpilling() {
-            return new Candidate(start, end, gain, traffic, true, score / SPILL_PENALTY, rejections);
+            return new Candidate(start, end, gain, traffic, registers, true, score / SPILL_PENALTY, rejections);
         }
     }
 
@@ -62,6 +62,7 @@ final class RegionSelector {
     private double traffic;
     private boolean hasSpillArrays;
     private boolean fallsShort;
+private boolean overloadsC1;
 
     RegionSelector(BlockOrder blockOrder, Survey survey, SplitGoal goal, Extractor extractor, boolean hasRanges) {
         this.hasRanges = hasRanges;
@@ -114,6 +115,7 @@ final class RegionSelector {
                 chosen.add(best);
                 gained += best.gain;
                 traffic += best.traffic;
+overloadsC1 |= best.registers > C1Registers.LIMIT;
                 hasSpillArrays |= allocates;
                 unavailable.set(best.start, best.end);
                 offer(best.end, blockOrder.blocks.size(), 0);
@@ -143,7 +145,12 @@ final class RegionSelector {
         return traffic > totalWork;
     }
 
-    /** What stood in the way most often. */
+    /** Is a chosen region more than C1 can compile? It comes to that where a call has to pass very many values. */
+boolean overloadsC1() {
+return overloadsC1;
+}
+
+/** What stood in the way most often. */
     @Nullable
     Obstacle mainObstacle() {
         Obstacle main = null;
@@ -225,7 +232,7 @@ final class RegionSelector {
                             start,
                             end,
                             gain,
-                            cost.traffic * cost.timesEntered,
+                            cost.traffic * cost.timesEntered, cost.helperRegisters(),
                             cost.needsSpillArray,
                             score,
                             rejections);
@@ -248,7 +255,8 @@ final class RegionSelector {
             case LOOPS -> cost.holdsLoop && blockOrder.startsOutermostLoop(start) && calls < 2;
         };
         double bulk = Math.max(1, (double) cost.helperBytes / (hasRanges ? RANGE : cost.switches() ? GROUP : PIECE));
-        bulk = Math.max(bulk, cost.frameLoad());
+        double registerLoad = goal.scope() == SplitGoal.Scope.HALF ? 0 : (double) cost.helperRegisters() / C1Registers.AIM;
+bulk = Math.max(bulk, cost.frameLoad()) * Math.max(1, registerLoad * registerLoad);
         double penalty = (allocates ? SPILL_PENALTY : 1) * (cost.forwards() ? FORWARDING_PENALTY : 1);
         return wanted ? gain / ((calls + STANDING_CALLS) * cost.callTime * bulk * bulk * penalty) : 0;
     }

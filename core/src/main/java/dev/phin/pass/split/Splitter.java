@@ -129,7 +129,10 @@ size = measure(function);
             int roomy = Math.max(ROOMY_ROOT, Policy.HOTSPOT_LIMIT - LARGEST_INLINED * calls());
 shrink(new SplitGoal(roomy, piece, worthwhile, SplitGoal.Scope.CHEAP));
         }
-        if (size <= limit && !helpers.isEmpty()) {
+        if (size <= Math.min(limit, Policy.HOTSPOT_LIMIT) && !runsOnce(function)) {
+shrinkRegisters(piece);
+}
+if (size <= limit && !helpers.isEmpty()) {
             shrinkFrame(piece);
         }
         extractor.finish();
@@ -146,7 +149,18 @@ return (int) function.blocks().stream().flatMap(block -> block.insts().stream())
         size = hasRanges ? measure(function) : size;
     }
 
-    /** A recursive function is on the stack once for each level, whichever of its parts recurs. */
+    /** A function within the limit may still be more than C1 can compile. */
+private void shrinkRegisters(int cap) {
+int registers = C1Registers.estimate(function);
+for (int before = Integer.MAX_VALUE; registers > C1Registers.LIMIT && registers < before; ) {
+before = registers;
+function.dropHolds();
+shrink(new SplitGoal(size * C1Registers.AIM / registers, cap, Math.max(LEAST_GAIN, cap / SMALL), SplitGoal.Scope.ANY));
+registers = C1Registers.estimate(function);
+}
+}
+
+/** A recursive function is on the stack once for each level, whichever of its parts recurs. */
     private void shrinkFrame(int cap) {
         for (int before = Integer.MAX_VALUE; frames.isRecursive() && size < before; ) {
             before = size;
@@ -208,7 +222,7 @@ return (int) function.blocks().stream().flatMap(block -> block.insts().stream())
             obstacle = selector.mainObstacle();
             if (goal.scope() == SplitGoal.Scope.ANY
                     && ((selector.fallsShort() && eraseTypes())
-                            || relieve(blockOrder, selector.isSwampedByTraffic(), selector.fallsShort()))) {
+                            || relieve(blockOrder, selector))) {
                 size = measure(function);
                 before = Integer.MAX_VALUE;
                 continue;
@@ -251,13 +265,16 @@ return (int) function.blocks().stream().flatMap(block -> block.insts().stream())
     }
 
     /** Moves variables into the spill arrays when passing them costs too much. Returns whether the round must start over. */
-    private boolean relieve(BlockOrder blockOrder, boolean swamped, boolean stuck) {
-        int live = swamped || stuck ? blockOrder.mostLive() : 0;
-        boolean crowded = live > CROWD;
-        if (!swamped && !crowded) {
+    private boolean relieve(BlockOrder blockOrder, RegionSelector selector) {
+boolean swamped = selector.isSwampedByTraffic();
+boolean stuck = selector.fallsShort();
+int live = swamped || stuck || selector.overloadsC1() ? blockOrder.mostLive() : 0;
+boolean crowded = live > (selector.overloadsC1() ? Extractor.MAX_INPUTS : CROWD);
+        boolean overwhelmsC1 = (stuck || size <= limit) && blockOrder.arguments() > C1Registers.LIMIT;
+if (!swamped && !crowded && !overwhelmsC1) {
             return false;
         }
-        Set<Block> loops = blockOrder.blocksOfLoopsOver(limit / 2);
+        Set<Block> loops = blockOrder.blocksOfLoopsOver(overwhelmsC1 ? limit / 8 : limit / 2);
         if (crowded && blockOrder.argumentsLeavingLoops() > size) {
             // Each way out of a loop would otherwise load all the variables that meet behind it.
             untried.retainAll(Set.of(Demotion.ALL));

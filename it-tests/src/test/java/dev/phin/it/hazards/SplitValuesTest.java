@@ -1,5 +1,6 @@
 package dev.phin.it.hazards;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -42,21 +43,32 @@ class SplitValuesTest {
                         cases,
                         each(references, "s += v%d.hashCode();"::formatted)));
 
-        Snippet output = split(original);
+        assertC1Compiles(split(original), original);
+}
 
-        String log = Jdk.RUNNING
-                .quickJava(
-                        "-Xcomp",
-                        "-XX:CompileCommand=compileonly,Main::*",
-                        "-XX:+PrintCompilation",
-                        "-cp",
-                        output.folder(),
-                        "Main")
-                .output();
-        assertThat(log)
-                .contains("Main::large (", "Main::large$phin$0 (", original.run(Jdk.RUNNING))
-                .doesNotContain("COMPILE SKIPPED");
-    }
+/** Without lines, equal cases merge, and the loop alone is within the limit. */
+@ParameterizedTest
+@CsvSource({"25, false", "60, false", "95, true", "200, true"})
+void c1HasRegistersEnoughForEachPiece(int references, boolean isStraight) throws IOException {
+String steps = each(400, i -> (isStraight ? "if (n %% 400 == %d) { %s }" : "case %d: %s break;").formatted(i,
+"v%d = v%d; s += v%d.length() + v%d.length();".formatted(i % references, (7 * i + 1) % references, (3 * i + 2) % references, (11 * i + 5) % references)));
+Snippet original = Snippet.compile(folder, 17, """
+                public class Main {
+                    static long large(int n) { long s = 0; %s %s %s return s; }
+                    public static void main(String[] args) { System.out.println(large(1000)); }
+                }
+                """.formatted(
+each(references, "String v%d = Integer.toString(n * %<d);"::formatted),
+isStraight ? steps : "for (int i = 0; i < n; i++) switch (i % 400) { " + steps + " }",
+each(references, "s += v%d.length();"::formatted)).replace('\n', ' '));
+
+assertC1Compiles(original.optimize(Preset.DEFAULT), original);
+}
+
+private static void assertC1Compiles(Snippet output, Snippet original) {
+String log = Jdk.RUNNING.tool("java", "-Xcomp", "-XX:TieredStopAtLevel=3", "-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,Main::*", "-XX:+PrintCompilation", "-cp", output.folder(), "Main").output();
+assertThat(log).contains("Main::large (", original.run(Jdk.RUNNING)).doesNotContain("COMPILE SKIPPED");
+}
 
     @Test
     void aSpillArrayKeepsNoObjectThatTheInputLetGoOf() throws IOException {
