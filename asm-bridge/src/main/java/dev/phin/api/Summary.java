@@ -46,11 +46,12 @@ public record Summary(List<String> findings, List<String> warnings, List<String>
                 case ERROR -> errors.add(method.pattern() + ": kept because of an error: " + result.detail());
                 case TEMPLATE, UNSUPPORTED -> kept.add(name + ": " + reason(result));
                 case REWRITTEN -> {
-if (result.sizeBefore() > report.splitLimit() && method.fits(report.splitLimit())) {
-split.add(name + ": " + count(result.sizeBefore(), "byte") + " -> " + number(result.sizeAfter()) + ", in one piece");
-}
-}
-case NO_GAIN, EXCLUDED -> {}
+                    if (result.sizeBefore() > report.splitLimit() && method.fits(report.splitLimit())) {
+                        split.add(name + ": " + count(result.sizeBefore(), "byte") + " -> " + number(result.sizeAfter())
+                                + ", in one piece");
+                    }
+                }
+                case NO_GAIN, EXCLUDED -> {}
             }
             if (!method.fits(report.splitLimit()) && !method.runsOnce() && result.outcome() != Outcome.EXCLUDED) {
                 stillOver.add(name + ": still " + count(method.largestPiece(), "byte") + ", over the limit of "

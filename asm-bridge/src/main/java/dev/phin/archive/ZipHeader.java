@@ -1,10 +1,11 @@
 package dev.phin.archive;
 
-import org.apache.commons.compress.archivers.zip.ZipExtraField;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipExtraField;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What is kept of an entry's header. The entries of Commons Compress take several times the room, and keep their whole
  * directory alive.

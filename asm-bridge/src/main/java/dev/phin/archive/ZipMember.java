@@ -29,36 +29,37 @@ final class ZipMember extends Entry {
     final ZipHeader header;
 
     ZipMember(Zip zip, ZipArchiveEntry entry) throws ArchiveException {
-super(zip, nameOf(entry));
-this.zip = zip;
-header = ZipHeader.of(entry);
-if (entry.getGeneralPurposeBit().usesEncryption()) {
-throw new ArchiveException(location(), "is encrypted, which no JVM can read");
-}
-if (!isStored() && entry.getMethod() != ZipArchiveEntry.DEFLATED) {
-throw new ArchiveException(
-location(), "uses compression method " + entry.getMethod() + ", which no JVM can read");
-}
-if (isStored() && header.storedSize() != size()) {
+        super(zip, nameOf(entry));
+        this.zip = zip;
+        header = ZipHeader.of(entry);
+        if (entry.getGeneralPurposeBit().usesEncryption()) {
+            throw new ArchiveException(location(), "is encrypted, which no JVM can read");
+        }
+        if (!isStored() && entry.getMethod() != ZipArchiveEntry.DEFLATED) {
+            throw new ArchiveException(
+                    location(), "uses compression method " + entry.getMethod() + ", which no JVM can read");
+        }
+        if (isStored() && header.storedSize() != size()) {
             throw corrupt();
         }
         className = isFile() ? ClassNames.expectedAt(name()) : null;
     }
 
     /** The JVM reads names as UTF-8, whatever the entry's flags say. As a rule the entry has that string already. */
-private static String nameOf(ZipArchiveEntry entry) {
-String name = new String(entry.getRawName(), StandardCharsets.UTF_8);
-return name.equals(entry.getName()) ? entry.getName() : name;
-}
+    private static String nameOf(ZipArchiveEntry entry) {
+        String name = new String(entry.getRawName(), StandardCharsets.UTF_8);
+        return name.equals(entry.getName()) ? entry.getName() : name;
+    }
 
-private boolean isStored() {
-        return header.isStored(); }
+    private boolean isStored() {
+        return header.isStored();
+    }
 
-/** The name as the file has it, with a char for each byte. */
-String rawName() {
-byte[] odd = header.oddName();
-return odd == null ? name() : ZipHeader.charPerByte(odd);
-}
+    /** The name as the file has it, with a char for each byte. */
+    String rawName() {
+        byte[] odd = header.oddName();
+        return odd == null ? name() : ZipHeader.charPerByte(odd);
+    }
 
     @Override
     public boolean isFile() {
@@ -103,9 +104,8 @@ return odd == null ? name() : ZipHeader.charPerByte(odd);
 
     @Override
     public InputStream open() {
-        InputStream raw = zip.slice
-                .part(header.dataOffset(), header.storedSize())
-                .open();
+        InputStream raw =
+                zip.slice.part(header.dataOffset(), header.storedSize()).open();
         if (isStored()) {
             return raw;
         }

@@ -1,10 +1,6 @@
 package dev.phin.archive;
 
-import java.util.Collections;
-import java.util.Iterator;
-import org.apache.commons.compress.archivers.zip.ZipExtraField;
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,10 +12,13 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.commons.compress.archivers.zip.X000A_NTFS;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
+import org.apache.commons.compress.archivers.zip.ZipExtraField;
 import org.apache.commons.compress.archivers.zip.ZipLong;
 import org.apache.commons.compress.archivers.zip.ZipShort;
 import org.jspecify.annotations.Nullable;
@@ -72,27 +71,27 @@ final class ZipWriter implements Closeable {
             writePrefix();
         }
         ZipHeader original = member.header;
-byte[] local = reader.stream(original.offset(), original.length()).readNBytes(original.length());
-if (ZipLong.getValue(local) != ZipLong.LFH_SIG.getValue()) {
-throw member.corrupt();
-}
-String path = content == null ? null : content.path;
-String name = path == null ? member.rawName() : ZipHeader.charPerByte(path.getBytes(StandardCharsets.UTF_8));
-ZipArchiveEntry copy = new Copy(original, name, local);
-copy.setSize(content == null ? original.size() : content.size);
-copy.setCompressedSize(content == null ? original.storedSize() : content.storedSize);
-copy.setCrc(content == null ? original.checksum() : content.crc);
-out.next = new Stamp(original.isUtf8(), name, (int) ZipLong.getValue(local, TIME), zip.getBytesWritten());
-stamps.add(out.next);
-try (InputStream data = content == null ? reader.stream(original.dataOffset(), original.storedSize()) : content.open()) {
-zip.addRawArchiveEntry(copy, data);
-}
+        byte[] local = reader.stream(original.offset(), original.length()).readNBytes(original.length());
+        if (ZipLong.getValue(local) != ZipLong.LFH_SIG.getValue()) {
+            throw member.corrupt();
+        }
+        String path = content == null ? null : content.path;
+        String name = path == null ? member.rawName() : ZipHeader.charPerByte(path.getBytes(StandardCharsets.UTF_8));
+        ZipArchiveEntry copy = new Copy(original, name, local);
+        copy.setSize(content == null ? original.size() : content.size);
+        copy.setCompressedSize(content == null ? original.storedSize() : content.storedSize);
+        copy.setCrc(content == null ? original.checksum() : content.crc);
+        out.next = new Stamp(original.isUtf8(), name, (int) ZipLong.getValue(local, TIME), zip.getBytesWritten());
+        stamps.add(out.next);
+        try (InputStream data =
+                content == null ? reader.stream(original.dataOffset(), original.storedSize()) : content.open()) {
+            zip.addRawArchiveEntry(copy, data);
+        }
     }
 
     /** Adds a new file after the last of the input's entries. Its time is the same in every zone. */
     void add(String name, byte[] content) throws IOException {
-        ZipArchiveEntry entry =
-                new ZipArchiveEntry(ZipHeader.charPerByte(name.getBytes(StandardCharsets.UTF_8)));
+        ZipArchiveEntry entry = new ZipArchiveEntry(ZipHeader.charPerByte(name.getBytes(StandardCharsets.UTF_8)));
         entry.setTime(LocalDateTime.of(2000, 1, 1, 12, 0)
                 .atZone(ZoneId.systemDefault())
                 .toInstant()
@@ -107,7 +106,7 @@ zip.addRawArchiveEntry(copy, data);
             writePrefix();
         }
         out.listed = stamps.iterator();
-zip.finish();
+        zip.finish();
         out.write(source.trailer);
     }
 
@@ -119,16 +118,18 @@ zip.finish();
     /** All that describes an entry, apart from its content. */
     private static final class Copy extends ZipArchiveEntry {
         Copy(ZipHeader original, String name, byte[] localHeader) {
-super(name);
-setTime(ANY_TIME);
-setMethod(original.isStored() ? STORED : DEFLATED);
-setPlatform(original.platform());
-setInternalAttributes(Short.toUnsignedInt(original.internalAttributes()));
-setExternalAttributes(Integer.toUnsignedLong(original.externalAttributes()));
-setComment(original.comment());
-// For a date at either end of the format's range, the reader makes up extra fields of its own.
+            super(name);
+            setTime(ANY_TIME);
+            setMethod(original.isStored() ? STORED : DEFLATED);
+            setPlatform(original.platform());
+            setInternalAttributes(Short.toUnsignedInt(original.internalAttributes()));
+            setExternalAttributes(Integer.toUnsignedLong(original.externalAttributes()));
+            setComment(original.comment());
+            // For a date at either end of the format's range, the reader makes up extra fields of its own.
             long year = 1980 + (ZipLong.getValue(localHeader, TIME) >> 25);
-            if ((year == 1980 || year >= 2097) && original.extraFields().stream().anyMatch(field -> field.getHeaderId().equals(X000A_NTFS.HEADER_ID))) {
+            if ((year == 1980 || year >= 2097)
+                    && original.extraFields().stream()
+                            .anyMatch(field -> field.getHeaderId().equals(X000A_NTFS.HEADER_ID))) {
                 int extra = LOCAL_HEADER + ZipShort.getValue(localHeader, 26);
                 setExtra(Arrays.copyOfRange(localHeader, extra, localHeader.length));
             } else {
@@ -140,19 +141,21 @@ setComment(original.comment());
     private record Stamp(boolean isUtf8, String rawName, int time, long offset) {
         /** A central header has the fields of a local one, two bytes further on. */
         void apply(byte[] headers, int header, int name) {
-            if (isUtf8) { headers[header + FLAGS + 1] |= UTF8_FLAG;
+            if (isUtf8) {
+                headers[header + FLAGS + 1] |= UTF8_FLAG;
             }
             ZipLong.putLong(time, headers, header + TIME);
 
-            System.arraycopy(rawName.getBytes(StandardCharsets.ISO_8859_1), 0, headers, name, rawName.length()); }
+            System.arraycopy(rawName.getBytes(StandardCharsets.ISO_8859_1), 0, headers, name, rawName.length());
+        }
 
-void applyInDirectory(byte[] headers, int header) {
-apply(headers, header + 2, header + CENTRAL_HEADER);
-if (ZipLong.getValue(headers, header + OFFSET) != IN_ZIP64) {
-// Given two entries that are equal in every way, Commons Compress points both at the second.
-ZipLong.putLong(offset, headers, header + OFFSET);
-}
-}
+        void applyInDirectory(byte[] headers, int header) {
+            apply(headers, header + 2, header + CENTRAL_HEADER);
+            if (ZipLong.getValue(headers, header + OFFSET) != IN_ZIP64) {
+                // Given two entries that are equal in every way, Commons Compress points both at the second.
+                ZipLong.putLong(offset, headers, header + OFFSET);
+            }
+        }
     }
 
     /** Needs each local header in a write of its own, and no central header to be cut in two. */
@@ -161,7 +164,7 @@ ZipLong.putLong(offset, headers, header + OFFSET);
         Stamp next;
 
         /** The entries whose central headers are to come. */
-Iterator<Stamp> listed = Collections.emptyIterator();
+        Iterator<Stamp> listed = Collections.emptyIterator();
 
         Stamper(OutputStream file) {
             super(file, 64 << 10);
@@ -177,22 +180,25 @@ Iterator<Stamp> listed = Collections.emptyIterator();
                 next = null;
             }
             for (int at = offset; at < offset + length && listed.hasNext(); ) {
-int end = endOfCentralHeader(bytes, at, offset + length);
-listed.next().applyInDirectory(bytes, at);
-at = end;
-}
-super.write(bytes, offset, length); }
+                int end = endOfCentralHeader(bytes, at, offset + length);
+                listed.next().applyInDirectory(bytes, at);
+                at = end;
+            }
+            super.write(bytes, offset, length);
+        }
 
-private static int endOfCentralHeader(byte[] bytes, int at, int limit) {
-int end = at + CENTRAL_HEADER;
-if (end <= limit) {
-end += ZipShort.getValue(bytes, at + 28) + ZipShort.getValue(bytes, at + 30) + ZipShort.getValue(bytes, at + 32);
-}
-if (end > limit || ZipLong.getValue(bytes, at) != ZipLong.CFH_SIG.getValue()) {
-throw new IllegalStateException("Commons Compress did not write a central header in one piece");
-}
-return end;
-}
+        private static int endOfCentralHeader(byte[] bytes, int at, int limit) {
+            int end = at + CENTRAL_HEADER;
+            if (end <= limit) {
+                end += ZipShort.getValue(bytes, at + 28)
+                        + ZipShort.getValue(bytes, at + 30)
+                        + ZipShort.getValue(bytes, at + 32);
+            }
+            if (end > limit || ZipLong.getValue(bytes, at) != ZipLong.CFH_SIG.getValue()) {
+                throw new IllegalStateException("Commons Compress did not write a central header in one piece");
+            }
+            return end;
+        }
 
         private static boolean isHeader(byte[] bytes, int offset, int length) {
             return length >= LOCAL_HEADER

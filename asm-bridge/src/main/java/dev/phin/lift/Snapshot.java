@@ -41,12 +41,12 @@ final class Snapshot {
         cells.set(common, Math.max(size, other.size));
         for (int from = 0; from < common; from += PAGE) {
             @Nullable Value[] page = pages[from / PAGE];
-@Nullable Value[] otherPage = other.pages[from / PAGE];
-for (int i = page == otherPage ? -1 : Math.min(PAGE, common - from) - 1; i >= 0; i--) {
-if (page[i] != otherPage[i]) {
-cells.set(from + i);
-}
-}
+            @Nullable Value[] otherPage = other.pages[from / PAGE];
+            for (int i = page == otherPage ? -1 : Math.min(PAGE, common - from) - 1; i >= 0; i--) {
+                if (page[i] != otherPage[i]) {
+                    cells.set(from + i);
+                }
+            }
         }
     }
 

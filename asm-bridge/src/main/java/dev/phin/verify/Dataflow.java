@@ -54,8 +54,6 @@ abstract class Dataflow {
         return type;
     }
 
-    
-
     /** Runs from the entry, using {@code state} as the working state. */
     final void solve(State state) {
         flow(0, state, state.stack, 0, state.beforeSuper);

@@ -83,8 +83,6 @@ final class LockPairing extends Dataflow implements Opcodes {
         return arriving == Types.TOP ? arriving : new Name(Kind.SLOT, slot);
     }
 
-    
-
     @Override
     void step(int at, AbstractInsnNode instruction) {
         int opcode = instruction.getOpcode();

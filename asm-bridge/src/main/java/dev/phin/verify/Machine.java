@@ -263,7 +263,7 @@ final class Machine implements Opcodes {
             locals[last + 1] = Types.TOP;
         }
         state.set(last, HALF);
-state.set(slot, type);
+        state.set(slot, type);
         localsChanged = true;
     }
 

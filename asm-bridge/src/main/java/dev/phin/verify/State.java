@@ -11,11 +11,11 @@ final class State {
     boolean beforeSuper;
 
     /** The locals from this one on are tops. */
-int used;
+    int used;
 
-State(Object[] locals, Object[] stack, int depth, boolean beforeSuper) {
+    State(Object[] locals, Object[] stack, int depth, boolean beforeSuper) {
         this.locals = locals;
-used = locals.length;
+        used = locals.length;
         this.stack = stack;
         this.depth = depth;
         this.beforeSuper = beforeSuper;
@@ -38,7 +38,8 @@ used = locals.length;
             Arrays.fill(locals, length, slot, Types.TOP);
         }
         locals[slot] = type;
-used = Math.max(used, slot + 1); }
+        used = Math.max(used, slot + 1);
+    }
 
     void push(Object type) {
         if (depth == stack.length) {
@@ -51,7 +52,7 @@ used = Math.max(used, slot + 1); }
     void assign(State other) {
         System.arraycopy(other.locals, 0, locals, 0, other.locals.length);
         Arrays.fill(locals, other.locals.length, Math.max(used, other.locals.length), Types.TOP);
-used = other.locals.length;
+        used = other.locals.length;
         depth = 0;
         for (int i = 0; i < other.depth; i++) {
             push(other.stack[i]);
@@ -60,7 +61,8 @@ used = other.locals.length;
     }
 
     void replace(Object old, Object type) {
-        for (int i = 0; i < used; i++) { if (old.equals(locals[i])) {
+        for (int i = 0; i < used; i++) {
+            if (old.equals(locals[i])) {
                 locals[i] = type;
             }
         }

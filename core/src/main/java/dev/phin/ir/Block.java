@@ -1,9 +1,9 @@
 package dev.phin.ir;
 
-import java.util.function.Predicate;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -198,16 +198,16 @@ public final class Block {
     }
 
     /** Deletes the catch edges that pass a test, which sees them in order. Returns whether there were any. */
-public boolean removeCatchesIf(Predicate<Edge> doomed) {
-List<Edge> found = catches.stream().filter(doomed).toList();
-for (Edge edge : found) {
-catches.remove(edge);
-edge.drop();
-}
-return !found.isEmpty();
-}
+    public boolean removeCatchesIf(Predicate<Edge> doomed) {
+        List<Edge> found = catches.stream().filter(doomed).toList();
+        for (Edge edge : found) {
+            catches.remove(edge);
+            edge.drop();
+        }
+        return !found.isEmpty();
+    }
 
-/** Counts normal and catch edges. */
+    /** Counts normal and catch edges. */
     public int successorCount() {
         return edges.size() + catches.size();
     }

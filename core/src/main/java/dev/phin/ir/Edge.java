@@ -1,14 +1,14 @@
 package dev.phin.ir;
 
-import java.util.Set;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A normal or catch edge. It owns one argument for each parameter of its target. */
 public final class Edge implements User {
-private static final Set<String> ABOVE_OVERFLOW = Set.of(
+    private static final Set<String> ABOVE_OVERFLOW = Set.of(
             "java/lang/Throwable", "java/lang/Error", "java/lang/VirtualMachineError", "java/lang/StackOverflowError");
     private static final Use[] NO_ARGUMENTS = {};
 
@@ -58,11 +58,11 @@ private static final Set<String> ABOVE_OVERFLOW = Set.of(
     }
 
     /** Is it a catch edge that a stack overflow would take, which any call may raise? */
-public boolean catchesOverflow() {
-return isCatch() && (catchType() == null || ABOVE_OVERFLOW.contains(catchType()));
-}
+    public boolean catchesOverflow() {
+        return isCatch() && (catchType() == null || ABOVE_OVERFLOW.contains(catchType()));
+    }
 
-public int argumentCount() {
+    public int argumentCount() {
         return argumentCount;
     }
 

@@ -1,15 +1,15 @@
 package dev.phin.transform;
 
-import java.util.HashSet;
-import java.util.Objects;
-import java.util.Set;
 import dev.phin.analysis.Order;
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Function;
 import dev.phin.ir.Param;
 import dev.phin.ir.Value;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 
 /** Small edits of the control-flow graph. */
 public final class Cfg {
@@ -35,20 +35,21 @@ public final class Cfg {
     }
 
     /**
- * Deletes each catch edge behind one for the same class. Those that catch a stack overflow stay, to show which handlers
- * a new call needs. Returns whether any went.
- */
-public static boolean removeShadowedCatches(Function function) {
-boolean any = false;
-for (Block block : function.blocks()) {
-Set<String> caught = new HashSet<>();
-any |= block.removeCatchesIf(edge -> !edge.catchesOverflow() && !caught.add(Objects.requireNonNull(edge.catchType())));
-}
-removeUnreachable(function);
-return any;
-}
+     * Deletes each catch edge behind one for the same class. Those that catch a stack overflow stay, to show which handlers
+     * a new call needs. Returns whether any went.
+     */
+    public static boolean removeShadowedCatches(Function function) {
+        boolean any = false;
+        for (Block block : function.blocks()) {
+            Set<String> caught = new HashSet<>();
+            any |= block.removeCatchesIf(
+                    edge -> !edge.catchesOverflow() && !caught.add(Objects.requireNonNull(edge.catchType())));
+        }
+        removeUnreachable(function);
+        return any;
+    }
 
-/** Puts an empty block on a normal edge, and returns it. The arguments move to its jump. */
+    /** Puts an empty block on a normal edge, and returns it. The arguments move to its jump. */
     public static Block splitEdge(Edge edge) {
         Block middle = edge.source().function().addBlockAfter(edge.source());
         middle.jump(edge.target(), edge.arguments());

@@ -1,13 +1,14 @@
 package dev.phin.transform;
 
-import java.util.ArrayList;
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Inst;
-import java.util.List;
 import dev.phin.ir.Param;
 import dev.phin.ir.Use;
 import dev.phin.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Gives edges their own copies of the short block that they lead to. */
 public final class TailDuplication {
     private static final int MAX_INSTRUCTIONS = 6;
@@ -51,7 +52,9 @@ public final class TailDuplication {
                 copy.jump(taken.target(), cloner.get(taken.arguments()));
             } else {
                 cloner.copy(block.terminator(), copy);
-                block.edges().forEach(out -> copy.addEdge(out.target(), cloner.get(out.arguments())).setLine(out.line()));
+                block.edges()
+                        .forEach(out -> copy.addEdge(out.target(), cloner.get(out.arguments()))
+                                .setLine(out.line()));
             }
             in.redirect(copy);
             for (int i = 0; i < repairs.size(); i++) {

@@ -1,6 +1,5 @@
 package dev.phin.pass.scalar;
 
-import dev.phin.transform.TailDuplication;
 import dev.phin.analysis.Loops;
 import dev.phin.ir.Block;
 import dev.phin.ir.Edge;
@@ -17,8 +16,7 @@ import dev.phin.stack.Costs;
 import dev.phin.stack.Prices;
 import dev.phin.transform.Cleanup;
 import dev.phin.transform.Cloner;
-import dev.phin.transform.Edits;
-import dev.phin.transform.SsaRepair;
+import dev.phin.transform.TailDuplication;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -33,7 +31,7 @@ import java.util.Set;
  * {@code for (i = 0; i < 8; i++)} to the bottom, where it replaces the jump back.
  */
 public final class JumpThread implements Pass {
-    
+
     private static final int MAX_ROUNDS = 4;
 
     /** An edge, the edge that it decides on, and the bytes saved by joining them. */
@@ -95,12 +93,15 @@ public final class JumpThread implements Pass {
 
     private static boolean isCandidate(Block block, boolean keepsFlags) {
         if (block.params().isEmpty() || block.predecessors().size() < 2 || !TailDuplication.canCopy(block)) {
-return false;
-}
-for (Param param : block.params()) {
-if (keepsFlags && param.variable() != null) { return false; }
-}
-return true; }
+            return false;
+        }
+        for (Param param : block.params()) {
+            if (keepsFlags && param.variable() != null) {
+                return false;
+            }
+        }
+        return true;
+    }
 
     private static List<Shortcut> shortcuts(Block block, Block above) {
         List<Shortcut> shortcuts = new ArrayList<>(0);
@@ -190,6 +191,4 @@ return true; }
                         header.edge(header.edge(0) == entry.out() ? 1 : 0).target());
         return pays ? Prices.JUMP : 0;
     }
-
-    
 }

@@ -48,7 +48,7 @@ final class BlockOrder {
     final double[] bytes;
     final double[] frequency;
     final int[] slots;
-final int[] registers;
+    final int[] registers;
     /** By value id: the position of its last use, leaving aside releases. */
     final int[] lastUse;
 
@@ -70,7 +70,7 @@ final int[] registers;
         loops = new Loops(function);
         position = new int[limit];
         bytes = new double[limit];
-registers = new int[limit];
+        registers = new int[limit];
         frequency = new double[limit];
         doomed = new boolean[limit];
         weightOut = new double[limit];
@@ -81,7 +81,7 @@ registers = new int[limit];
         scale = (double) size / Math.max(1, dominated[function.entry().id()]);
         for (Block block : function.blocks()) {
             bytes[block.id()] = scale * bytesOf(block);
-registers[block.id()] = C1Registers.estimate(block);
+            registers[block.id()] = C1Registers.estimate(block);
         }
         arrange(function, dominated, cap / 8);
         findLastUses();
@@ -139,10 +139,13 @@ registers[block.id()] = C1Registers.estimate(block);
     }
 
     int arguments() {
-return blocks.stream().flatMap(block -> block.edges().stream()).mapToInt(Edge::argumentCount).sum();
-}
+        return blocks.stream()
+                .flatMap(block -> block.edges().stream())
+                .mapToInt(Edge::argumentCount)
+                .sum();
+    }
 
-int argumentsLeavingLoops() {
+    int argumentsLeavingLoops() {
         int arguments = 0;
         for (Block block : blocks) {
             for (Edge edge : block.edges()) {

@@ -98,7 +98,7 @@ final class RegionCost {
     boolean holdsLoop;
     private boolean callsHelper;
     int slots;
-private int registers;
+    private int registers;
     private boolean recurs;
     private boolean recursThroughHelper;
 
@@ -155,7 +155,7 @@ private int registers;
         Block block = blockOrder.blocks.get(end++);
         bytes += blockOrder.bytes[block.id()];
         slots += blockOrder.slots[block.id()];
-registers += blockOrder.registers[block.id()];
+        registers += blockOrder.registers[block.id()];
         if (survey.locks().fewest(block) < held.depth()) {
             obstacle = Obstacle.LOCKS;
         }
@@ -197,11 +197,11 @@ registers += blockOrder.registers[block.id()];
     }
 
     /** Once it is priced: C1's registers for its helper. Moving a value through a cell takes about one for each byte. */
-int helperRegisters() {
-return registers + traffic;
-}
+    int helperRegisters() {
+        return registers + traffic;
+    }
 
-/** How many times over it fills the frame that a recursion can afford. */
+    /** How many times over it fills the frame that a recursion can afford. */
     double frameLoad() {
         return recurs ? (double) (slots + inputs) / blockOrder.frames.budget() : 0;
     }

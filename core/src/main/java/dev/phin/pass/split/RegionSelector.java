@@ -18,7 +18,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class RegionSelector {
     private record Candidate(
-            int start, int end, double gain, double traffic, int registers, boolean allocates, double score, int rejections) {
+            int start,
+            int end,
+            double gain,
+            double traffic,
+            int registers,
+            boolean allocates,
+            double score,
+            int rejections) {
         Candidate chargedForSpilling() {
             return new Candidate(start, end, gain, traffic, registers, true, score / SPILL_PENALTY, rejections);
         }
@@ -62,7 +69,7 @@ final class RegionSelector {
     private double traffic;
     private boolean hasSpillArrays;
     private boolean fallsShort;
-private boolean overloadsC1;
+    private boolean overloadsC1;
 
     RegionSelector(BlockOrder blockOrder, Survey survey, SplitGoal goal, Extractor extractor, boolean hasRanges) {
         this.hasRanges = hasRanges;
@@ -115,7 +122,7 @@ private boolean overloadsC1;
                 chosen.add(best);
                 gained += best.gain;
                 traffic += best.traffic;
-overloadsC1 |= best.registers > C1Registers.LIMIT;
+                overloadsC1 |= best.registers > C1Registers.LIMIT;
                 hasSpillArrays |= allocates;
                 unavailable.set(best.start, best.end);
                 offer(best.end, blockOrder.blocks.size(), 0);
@@ -146,11 +153,11 @@ overloadsC1 |= best.registers > C1Registers.LIMIT;
     }
 
     /** Is a chosen region more than C1 can compile? It comes to that where a call has to pass very many values. */
-boolean overloadsC1() {
-return overloadsC1;
-}
+    boolean overloadsC1() {
+        return overloadsC1;
+    }
 
-/** What stood in the way most often. */
+    /** What stood in the way most often. */
     @Nullable
     Obstacle mainObstacle() {
         Obstacle main = null;
@@ -232,7 +239,8 @@ return overloadsC1;
                             start,
                             end,
                             gain,
-                            cost.traffic * cost.timesEntered, cost.helperRegisters(),
+                            cost.traffic * cost.timesEntered,
+                            cost.helperRegisters(),
                             cost.needsSpillArray,
                             score,
                             rejections);
@@ -255,8 +263,9 @@ return overloadsC1;
             case LOOPS -> cost.holdsLoop && blockOrder.startsOutermostLoop(start) && calls < 2;
         };
         double bulk = Math.max(1, (double) cost.helperBytes / (hasRanges ? RANGE : cost.switches() ? GROUP : PIECE));
-        double registerLoad = goal.scope() == SplitGoal.Scope.HALF ? 0 : (double) cost.helperRegisters() / C1Registers.AIM;
-bulk = Math.max(bulk, cost.frameLoad()) * Math.max(1, registerLoad * registerLoad);
+        double registerLoad =
+                goal.scope() == SplitGoal.Scope.HALF ? 0 : (double) cost.helperRegisters() / C1Registers.AIM;
+        bulk = Math.max(bulk, cost.frameLoad()) * Math.max(1, registerLoad * registerLoad);
         double penalty = (allocates ? SPILL_PENALTY : 1) * (cost.forwards() ? FORWARDING_PENALTY : 1);
         return wanted ? gain / ((calls + STANDING_CALLS) * cost.callTime * bulk * bulk * penalty) : 0;
     }

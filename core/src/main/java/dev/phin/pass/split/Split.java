@@ -1,10 +1,10 @@
 package dev.phin.pass.split;
 
-import dev.phin.transform.lookup.SwitchTables;
 import dev.phin.ir.Function;
 import dev.phin.pass.Context;
 import dev.phin.pass.Pass;
 import dev.phin.pass.Policy;
+import dev.phin.transform.lookup.SwitchTables;
 
 /** Brings each method that is over the limit under it, so that HotSpot compiles it. */
 public final class Split implements Pass {
@@ -32,8 +32,8 @@ public final class Split implements Pass {
             return;
         }
         boolean isForSpeed = function.inputSize() > 0 && !context.policy().forSize();
-int tables = isForSpeed ? SwitchTables.introduce(function) : 0;
-Splitter splitter = new Splitter(function, context.policy());
+        int tables = isForSpeed ? SwitchTables.introduce(function) : 0;
+        Splitter splitter = new Splitter(function, context.policy());
         if (function.inputSize() == 0 && splitter.size() <= limit) {
             return;
         }

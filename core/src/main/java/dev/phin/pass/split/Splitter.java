@@ -1,25 +1,20 @@
 package dev.phin.pass.split;
 
-import dev.phin.transform.Cfg;
 import dev.phin.analysis.Loops;
 import dev.phin.codegen.StackCode;
 import dev.phin.ir.Block;
 import dev.phin.ir.Function;
-import dev.phin.ir.Param;
-import dev.phin.ir.Use;
-import dev.phin.ir.Value;
 import dev.phin.pass.Policy;
+import dev.phin.transform.Cfg;
 import dev.phin.transform.Cleanup;
 import dev.phin.transform.extract.Extractor;
 import dev.phin.transform.extract.Obstacle;
 import dev.phin.transform.extract.Survey;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,9 +26,9 @@ final class Splitter {
     private static final int ROOMY_ROOT = 4000;
 
     /** C2 inlines a hot callee of up to so many bytes. */
-private static final int LARGEST_INLINED = 325;
+    private static final int LARGEST_INLINED = 325;
 
-private static final int LEAST_GAIN = 4;
+    private static final int LEAST_GAIN = 4;
 
     /** A helper may fill so many eighths of the limit. The rest is for errors of the estimate. */
     private static final int USABLE_EIGHTHS = 7;
@@ -50,20 +45,10 @@ private static final int LEAST_GAIN = 4;
     /** Comparisons find one of so many ranges of keys sooner than a second jump table would. */
     private static final int FEW_RANGES = 8;
 
-    /** So many live values fill a helper with the code that passes them. */
-    private static final int CROWD = 100;
-
-    /** Which variables move into the spill arrays, from the cheapest to access there to the dearest. */
-    private enum Demotion {
-        MERGED_PRIMITIVES,
-        MERGED_REFERENCES,
-        LOOP_INVARIANTS,
-        ALL
-    }
-
     private final Function function;
     private final Policy policy;
     private final Extractor extractor;
+    private final Demotions demotions;
     private final FrameCost frames;
     private final List<Function> helpers = new ArrayList<>();
     private final int limit;
@@ -73,7 +58,6 @@ private static final int LEAST_GAIN = 4;
     private boolean hasErased;
     private boolean mayHalve = true;
     private final Set<Function> halves = new HashSet<>();
-    private final Set<Demotion> untried = EnumSet.allOf(Demotion.class);
     private @Nullable Obstacle obstacle;
 
     Splitter(Function function, Policy policy) {
@@ -81,6 +65,7 @@ private static final int LEAST_GAIN = 4;
         this.policy = policy;
         limit = policy.splitLimit();
         extractor = new Extractor(function);
+        demotions = new Demotions(extractor, limit);
         frames = new FrameCost(function);
         size = measure(function);
     }
@@ -101,25 +86,22 @@ private static final int LEAST_GAIN = 4;
         }
         if (size > limit) {
             function.dropHolds();
-// Each such edge would be one more way out of a helper.
-if (Cfg.removeShadowedCatches(function)) { Cleanup.run(function); }
-size = measure(function);
+            // Each such edge would be one more way out of a helper.
+            if (Cfg.removeShadowedCatches(function)) {
+                Cleanup.run(function);
+            }
+            size = measure(function);
         }
         int piece = Math.min(RegionSelector.PIECE, usable(limit));
         int worthwhile = Math.min(piece, RegionSelector.GROUP) / WORTHWHILE;
-        int large = usable(limit);
+
         if (function.isClassInitializer() && size > limit) {
-            shrink(new SplitGoal(0, large, LEAST_GAIN, SplitGoal.Scope.LOOPS));
+            shrink(new SplitGoal(0, usable(limit), LEAST_GAIN, SplitGoal.Scope.LOOPS));
         }
         if (isHalf) {
             halve();
         }
-        if (size > required()) {
-            divideLargeTables();
-            shrink(new SplitGoal(limit, large, Math.max(LEAST_GAIN, worthwhile), SplitGoal.Scope.ANY));
-            shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / SMALL), SplitGoal.Scope.ANY));
-            shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / TINY), SplitGoal.Scope.ANY));
-        }
+        boolean hasSlack = fit(piece, worthwhile);
         int fitting = helpers.size();
         for (int cap = limit * 5 / 4; cap < size * 3 / 4 && cap <= largestHelper(); cap += cap / 2 + 1) {
             shrink(new SplitGoal(Math.max(required(), cap), cap, LEAST_GAIN, SplitGoal.Scope.ANY));
@@ -127,40 +109,59 @@ size = measure(function);
         if (size <= limit && !function.isClassInitializer() && function.origin() == null && !policy.forSize()) {
             function.dropHolds();
             int roomy = Math.max(ROOMY_ROOT, Policy.HOTSPOT_LIMIT - LARGEST_INLINED * calls());
-shrink(new SplitGoal(roomy, piece, worthwhile, SplitGoal.Scope.CHEAP));
+            shrink(new SplitGoal(roomy, piece, worthwhile, SplitGoal.Scope.CHEAP));
         }
-        if (size <= Math.min(limit, Policy.HOTSPOT_LIMIT) && !runsOnce(function)) {
-shrinkRegisters(piece);
-}
-if (size <= limit && !helpers.isEmpty()) {
+        if (hasSlack && size <= Math.min(limit, Policy.HOTSPOT_LIMIT) && !runsOnce(function)) {
+            shrinkRegisters(piece);
+            fit(piece, worthwhile); // variables that move into the spill arrays take more bytes
+        }
+        if (size <= limit && !helpers.isEmpty()) {
             shrinkFrame(piece);
         }
         extractor.finish();
         return helpers.size() + splitFurther(fitting, isHalf || function.origin() == null);
     }
 
-    private int calls() {
-return (int) function.blocks().stream().flatMap(block -> block.insts().stream()).filter(inst -> inst.op().isCall()).count();
-}
+    /** Returns whether regions that are worth their calls were enough. If not, the function has no byte to spare. */
+    private boolean fit(int piece, int worthwhile) {
+        if (size <= required()) {
+            return true;
+        }
+        int large = usable(limit);
+        divideLargeTables();
+        shrink(new SplitGoal(limit, large, Math.max(LEAST_GAIN, worthwhile), SplitGoal.Scope.ANY));
+        boolean wereEnough = size <= limit;
+        shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / SMALL), SplitGoal.Scope.ANY));
+        shrink(new SplitGoal(required(), large, Math.max(LEAST_GAIN, piece / TINY), SplitGoal.Scope.ANY));
+        return wereEnough;
+    }
 
-/** A lexer's state then costs one indirect jump and not two. Ranges would make a recursion's frames large. */
+    private int calls() {
+        return (int) function.blocks().stream()
+                .flatMap(block -> block.insts().stream())
+                .filter(inst -> inst.op().isCall())
+                .count();
+    }
+
+    /** A lexer's state then costs one indirect jump and not two. Ranges would make a recursion's frames large. */
     private void divideLargeTables() {
         hasRanges = !frames.isRecursive() && SwitchRanges.divide(function, limit * 3 / 16, limit * 3 / 4, FEW_RANGES);
         size = hasRanges ? measure(function) : size;
     }
 
     /** A function within the limit may still be more than C1 can compile. */
-private void shrinkRegisters(int cap) {
-int registers = C1Registers.estimate(function);
-for (int before = Integer.MAX_VALUE; registers > C1Registers.LIMIT && registers < before; ) {
-before = registers;
-function.dropHolds();
-shrink(new SplitGoal(size * C1Registers.AIM / registers, cap, Math.max(LEAST_GAIN, cap / SMALL), SplitGoal.Scope.ANY));
-registers = C1Registers.estimate(function);
-}
-}
+    private void shrinkRegisters(int cap) {
+        int registers = C1Registers.estimate(function);
+        for (int before = Integer.MAX_VALUE; registers > C1Registers.LIMIT && registers < before; ) {
+            before = registers;
+            function.dropHolds();
+            shrink(new SplitGoal(
+                    size * C1Registers.AIM / registers, cap, Math.max(LEAST_GAIN, cap / SMALL), SplitGoal.Scope.ANY));
+            registers = C1Registers.estimate(function);
+        }
+    }
 
-/** A recursive function is on the stack once for each level, whichever of its parts recurs. */
+    /** A recursive function is on the stack once for each level, whichever of its parts recurs. */
     private void shrinkFrame(int cap) {
         for (int before = Integer.MAX_VALUE; frames.isRecursive() && size < before; ) {
             before = size;
@@ -221,8 +222,7 @@ registers = C1Registers.estimate(function);
             List<List<Block>> regions = selector.choose(size - goal.size(), insisting);
             obstacle = selector.mainObstacle();
             if (goal.scope() == SplitGoal.Scope.ANY
-                    && ((selector.fallsShort() && eraseTypes())
-                            || relieve(blockOrder, selector))) {
+                    && ((selector.fallsShort() && eraseTypes()) || demotions.demote(blockOrder, selector, size))) {
                 size = measure(function);
                 before = Integer.MAX_VALUE;
                 continue;
@@ -262,52 +262,6 @@ registers = C1Registers.estimate(function);
         boolean isDue = !hasErased && (obstacle == Obstacle.TYPE || obstacle == Obstacle.PARAMETERS);
         hasErased |= isDue;
         return isDue && extractor.eraseTypes();
-    }
-
-    /** Moves variables into the spill arrays when passing them costs too much. Returns whether the round must start over. */
-    private boolean relieve(BlockOrder blockOrder, RegionSelector selector) {
-boolean swamped = selector.isSwampedByTraffic();
-boolean stuck = selector.fallsShort();
-int live = swamped || stuck || selector.overloadsC1() ? blockOrder.mostLive() : 0;
-boolean crowded = live > (selector.overloadsC1() ? Extractor.MAX_INPUTS : CROWD);
-        boolean overwhelmsC1 = (stuck || size <= limit) && blockOrder.arguments() > C1Registers.LIMIT;
-if (!swamped && !crowded && !overwhelmsC1) {
-            return false;
-        }
-        Set<Block> loops = blockOrder.blocksOfLoopsOver(overwhelmsC1 ? limit / 8 : limit / 2);
-        if (crowded && blockOrder.argumentsLeavingLoops() > size) {
-            // Each way out of a loop would otherwise load all the variables that meet behind it.
-            untried.retainAll(Set.of(Demotion.ALL));
-        }
-        for (Demotion demotion : List.copyOf(untried)) {
-            Predicate<Value> wanted = switch (demotion) {
-                case MERGED_PRIMITIVES ->
-                    value -> isMergedIn(value, loops) && value.type().isPrimitive();
-                case MERGED_REFERENCES ->
-                    value -> isMergedIn(value, loops) && value.type().isReference();
-                case LOOP_INVARIANTS -> value -> live > Extractor.MAX_INPUTS && isInvariantIn(value, loops);
-                case ALL -> _ -> true;
-            };
-            if ((crowded || demotion != Demotion.ALL)
-                    && untried.remove(demotion)
-                    && extractor.demoteVariables(wanted)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean isMergedIn(Value value, Set<Block> loops) {
-        return value instanceof Param && loops.contains(value.block());
-    }
-
-    private static boolean isInvariantIn(Value value, Set<Block> loops) {
-        for (Use use = value.firstUse(); use != null && !loops.contains(value.block()); use = use.next()) {
-            if (!use.isRelease() && loops.contains(use.user().block())) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** Sizes are estimates until a helper exists, so one that was meant to fit may need splitting itself. */

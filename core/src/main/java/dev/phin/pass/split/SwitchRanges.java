@@ -1,8 +1,5 @@
 package dev.phin.pass.split;
 
-import java.util.TreeMap;
-import java.util.SortedMap;
-import dev.phin.transform.Way;
 import dev.phin.analysis.Dominators;
 import dev.phin.ir.Block;
 import dev.phin.ir.Cases;
@@ -13,20 +10,17 @@ import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Type;
-import dev.phin.ir.Value;
 import dev.phin.stack.Prices;
+import dev.phin.transform.Way;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Divides a switch with a very large table by ranges of keys, so that each part can move along with its cases. */
 final class SwitchRanges {
     private static final int FEWEST_KEYS = 4;
-
-    
 
     private final Inst original;
     private final Cases cases;
@@ -114,9 +108,9 @@ final class SwitchRanges {
 
     private void buildSwitch(Block block, int from, int to) {
         SortedMap<Integer, Way> part = new TreeMap<>();
-for (int i = from; i < to; i++) {
-part.put(cases.key(i), ways.get(cases.edge(i)));
-}
-ways.getFirst().endWithSwitch(block, original.operand(0), part, original.line());
+        for (int i = from; i < to; i++) {
+            part.put(cases.key(i), ways.get(cases.edge(i)));
+        }
+        ways.getFirst().endWithSwitch(block, original.operand(0), part, original.line());
     }
 }

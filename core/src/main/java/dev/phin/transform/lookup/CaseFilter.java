@@ -1,21 +1,22 @@
 package dev.phin.transform.lookup;
 
-import dev.phin.transform.Way;
-import java.util.BitSet;
+import dev.phin.analysis.Dominators;
+import dev.phin.analysis.Loops;
 import dev.phin.ir.Block;
-import dev.phin.transform.Builder;
 import dev.phin.ir.Cases;
 import dev.phin.ir.Condition;
-import dev.phin.analysis.Dominators;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Inst;
-import java.util.List;
 import dev.phin.ir.Literal;
-import dev.phin.analysis.Loops;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.phin.transform.TailDuplication;
 import dev.phin.ir.Value;
+import dev.phin.transform.Builder;
+import dev.phin.transform.TailDuplication;
+import dev.phin.transform.Way;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Puts a table ahead of a switch whose cases mostly test one character and do nothing, as those of a lexer do that
  * simulates a nondeterministic automaton. An idle case then costs one load, and not a jump and a call.
@@ -25,22 +26,27 @@ final class CaseFilter {
     private static final int SPARSEST = 16;
 
     /** A wider span would leave room for too few classes of characters. */
-private static final int WIDEST = Table.LONGEST / 4;
+    private static final int WIDEST = Table.LONGEST / 4;
 
-private CaseFilter() {}
+    private CaseFilter() {}
 
     /** Returns whether it pays for the block's switch. */
     static boolean insert(Block block, Dominators dominators) {
         Inst dispatch = block.terminator();
         Cases cases = dispatch.cases();
-        Subject subject = cases.span() <= Math.min(SPARSEST * cases.size(), WIDEST) ? Subject.of(block, dominators) : null;
+        Subject subject =
+                cases.span() <= Math.min(SPARSEST * cases.size(), WIDEST) ? Subject.of(block, dominators) : null;
         if (subject == null) {
             return false;
         }
-        List<BitSet> idle = block.edges().stream().map(new IdleCases(block, subject, dominators)::of).toList();
-        
-        if (idle.stream().mapToInt(BitSet::cardinality).sum() < idle.size() * IdleCases.VALUES / 2 ) { return false; }
-IdleTable table = new IdleTable(cases, idle);
+        List<BitSet> idle = block.edges().stream()
+                .map(new IdleCases(block, subject, dominators)::of)
+                .toList();
+
+        if (idle.stream().mapToInt(BitSet::cardinality).sum() < idle.size() * IdleCases.VALUES / 2) {
+            return false;
+        }
+        IdleTable table = new IdleTable(cases, idle);
         Way skip = Way.of(block.edge(0));
         Loops loops = new Loops(block.function());
         boolean copiesEnd = endsRound(skip.target(), loops) && !dominators.dominates(skip.target(), block);

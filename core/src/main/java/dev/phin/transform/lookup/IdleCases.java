@@ -1,24 +1,25 @@
 package dev.phin.transform.lookup;
 
-import java.util.Arrays;
-import java.util.BitSet;
+import dev.phin.analysis.Dominators;
 import dev.phin.ir.Block;
 import dev.phin.ir.Constant;
-import dev.phin.analysis.Dominators;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Effects;
-import dev.phin.transform.Folder;
-import java.util.HashMap;
 import dev.phin.ir.Inst;
-import java.util.stream.IntStream;
 import dev.phin.ir.Literal;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.phin.ir.Op;
-import java.util.Optional;
 import dev.phin.ir.Payload;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
+import dev.phin.transform.Folder;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Finds the values of a {@link Subject} for which a case of a switch does nothing but go the default's way. */
 final class IdleCases {
     /** The subject's values from 0 up to this are tried: ASCII. */
@@ -67,7 +68,8 @@ final class IdleCases {
         Value[] arguments = edge.arguments();
         Arrays.setAll(arguments, i -> merged.getOrDefault(arguments[i], arguments[i]));
         if (target == block.edge(0).target()) {
-            if (IntStream.range(0, arguments.length).allMatch(i -> arguments[i].sameAs(block.edge(0).argument(i)))) {
+            if (IntStream.range(0, arguments.length)
+                    .allMatch(i -> arguments[i].sameAs(block.edge(0).argument(i)))) {
                 idle.or(values);
             }
             return;
@@ -116,7 +118,9 @@ final class IdleCases {
     private @Nullable Expression expression(Inst inst, int depth) {
         Column first = column(inst.operand(0), depth - 1);
         Column last = inst.operandCount() == 1 || first == null ? first : column(inst.operand(1), depth - 1);
-        return first == null || last == null ? null : new Expression(inst.op(), inst.type(), inst.payload(), first, last);
+        return first == null || last == null
+                ? null
+                : new Expression(inst.op(), inst.type(), inst.payload(), first, last);
     }
 
     private @Nullable Column column(Value value, int depth) {
@@ -140,7 +144,9 @@ final class IdleCases {
         Expression expression = inst.op().isArithmetic() ? expression(inst, depth) : null;
         return expression == null
                 ? null
-                : expressions.computeIfAbsent(expression, _ -> fold(inst, expression)).orElse(null);
+                : expressions
+                        .computeIfAbsent(expression, _ -> fold(inst, expression))
+                        .orElse(null);
     }
 
     private static Optional<Column> fold(Inst inst, Expression expression) {

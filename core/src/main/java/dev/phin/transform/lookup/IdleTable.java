@@ -1,16 +1,17 @@
 package dev.phin.transform.lookup;
 
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.phin.transform.Builder;
 import dev.phin.ir.Cases;
-import java.util.List;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Op;
 import dev.phin.ir.Value;
+import dev.phin.transform.Builder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /**
  * Says whether a switch's case is idle, by its key and the value of its {@link Subject}. Values that all cases treat alike
  * form a class. Each class has a bit in one plane of the table, and a plane has an entry for each key.
@@ -19,9 +20,7 @@ final class IdleTable {
     /** An entry of seven bits takes one byte in the class file. */
     private static final int CLASSES_PER_PLANE = 7;
 
-    
-
-/** What the lookups for one value of the subject have in common. */
+    /** What the lookups for one value of the subject have in common. */
     record Row(Value plane, Value bit) {}
 
     private final Cases cases;
@@ -35,27 +34,27 @@ final class IdleTable {
     /** @param idle by edge of the switch: the values for which it is idle */
     IdleTable(Cases cases, List<BitSet> idle) {
         this.cases = cases;
-int room = CLASSES_PER_PLANE * (int) (Table.LONGEST / cases.span());
-Map<BitSet, Integer> distinct = new HashMap<>();
+        int room = CLASSES_PER_PLANE * (int) (Table.LONGEST / cases.span());
+        Map<BitSet, Integer> distinct = new HashMap<>();
         for (int value = 0; value < places.length; value++) {
             BitSet edges = new BitSet();
             for (int i = 0; i < idle.size(); i++) {
                 edges.set(i, idle.get(i).get(value));
             }
             // Where there is no room for more classes, one holds only what is idle for all of its values.
-int number = distinct.computeIfAbsent(edges, _ -> distinct.size()) % room;
-if (number == classes.size()) {
-classes.add((BitSet) edges.clone());
-}
-classes.get(number).and(edges);
+            int number = distinct.computeIfAbsent(edges, _ -> distinct.size()) % room;
+            if (number == classes.size()) {
+                classes.add((BitSet) edges.clone());
+            }
+            classes.get(number).and(edges);
             places[value] = (number / CLASSES_PER_PLANE) << 3 | number % CLASSES_PER_PLANE;
         }
     }
 
-    
-
     /** A power of two, so that a mask takes the place of the bounds check. The longest fits, as its padding is not zero. */
-    private int length() { return Integer.highestOneBit(2 * Math.ceilDiv(classes.size(), CLASSES_PER_PLANE) * (int) cases.span() - 1); }
+    private int length() {
+        return Integer.highestOneBit(2 * Math.ceilDiv(classes.size(), CLASSES_PER_PLANE) * (int) cases.span() - 1);
+    }
 
     Row rowOf(Builder builder, Value subject) {
         Value place = Table.lookUp(builder, places, builder.arithmetic(Op.AND, subject, Literal.of(places.length - 1)));
@@ -71,7 +70,7 @@ classes.get(number).and(edges);
     /** Not zero only if the key's case is idle. Any entry will do for a key beyond the table, whose case is the default. */
     Value lookUp(Builder builder, Row row, Value key) {
         int[] entries = new int[length()];
-Arrays.fill(entries, (1 << CLASSES_PER_PLANE) - 1);
+        Arrays.fill(entries, (1 << CLASSES_PER_PLANE) - 1);
         int mask = entries.length - 1;
         int span = (int) cases.span();
         for (int offset = 0; offset < span; offset++) {

@@ -1,17 +1,18 @@
 package dev.phin.transform.lookup;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.phin.ir.Block;
-import dev.phin.transform.Builder;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Inst;
-import java.util.List;
 import dev.phin.ir.Literal;
-import org.jspecify.annotations.Nullable;
 import dev.phin.ir.Op;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
+import dev.phin.transform.Builder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a case does that only picks numbers: it returns one, or passes some to a block.
  *
@@ -22,8 +23,12 @@ record Mapping(@Nullable Block target, List<@Nullable Value> values) {
     /** What the case of this edge passes on or returns. */
     static List<Value> resultsOf(Edge edge) {
         Block block = edge.target();
-        return List.of(!isBare(block) ? edge.arguments()
-                : block.terminator().op() == Op.GOTO ? block.edge(0).arguments() : block.terminator().operands());
+        return List.of(
+                !isBare(block)
+                        ? edge.arguments()
+                        : block.terminator().op() == Op.GOTO
+                                ? block.edge(0).arguments()
+                                : block.terminator().operands());
     }
 
     /** Cases that differ only in their numbers have equal mappings. */
@@ -31,7 +36,11 @@ record Mapping(@Nullable Block target, List<@Nullable Value> values) {
         Block block = edge.target();
         List<@Nullable Value> values = new ArrayList<>(resultsOf(edge));
         values.replaceAll(value -> value instanceof Literal literal && literal.isInt() ? null : value);
-        return new Mapping(!isBare(block) ? block : block.edges().isEmpty() ? null : block.edge(0).target(), values);
+        return new Mapping(
+                !isBare(block)
+                        ? block
+                        : block.edges().isEmpty() ? null : block.edge(0).target(),
+                values);
     }
 
     private static boolean isBare(Block block) {
@@ -51,8 +60,14 @@ record Mapping(@Nullable Block target, List<@Nullable Value> values) {
         for (int i = 0; i < results.length; i++) {
             int place = i;
             Value value = values.get(i);
-            results[i] = value != null ? value
-                    : numberAt(builder, cases.stream().mapToInt(each -> ((Literal) each.get(place)).asInt()).toArray(), index);
+            results[i] = value != null
+                    ? value
+                    : numberAt(
+                            builder,
+                            cases.stream()
+                                    .mapToInt(each -> ((Literal) each.get(place)).asInt())
+                                    .toArray(),
+                            index);
         }
         if (target == null) {
             block.removeTerminator();

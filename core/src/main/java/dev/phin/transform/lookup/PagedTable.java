@@ -1,21 +1,20 @@
 package dev.phin.transform.lookup;
 
-import java.nio.IntBuffer;
-import java.util.Arrays;
-import dev.phin.transform.Builder;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
 import dev.phin.ir.Literal;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.phin.ir.Op;
 import dev.phin.ir.Value;
+import dev.phin.transform.Builder;
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** A long table with few different stretches, as over the characters of Unicode. Equal pages are stored once. */
 final class PagedTable {
     static final int LONGEST = Character.MAX_CODE_POINT + 1;
-
-    
 
     /** A table this short is not worth a second load. */
     private static final int SHORT = 512;

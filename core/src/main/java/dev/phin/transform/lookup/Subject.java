@@ -1,25 +1,26 @@
 package dev.phin.transform.lookup;
 
-import dev.phin.ir.Access;
-import java.util.ArrayList;
-import dev.phin.ir.Block;
-import dev.phin.transform.Builder;
-import dev.phin.ir.ClassUnit;
-import java.util.Comparator;
 import dev.phin.analysis.Dominators;
+import dev.phin.ir.Access;
+import dev.phin.ir.Block;
+import dev.phin.ir.ClassUnit;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.phin.ir.Literal;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.phin.ir.Op;
 import dev.phin.ir.Param;
 import dev.phin.ir.Type;
 import dev.phin.ir.Value;
+import dev.phin.transform.Builder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The int that the cases of a switch test first: in a lexer, the current character. They may have it as a value, or
  * read it from a field of their class.
@@ -43,7 +44,9 @@ record Subject(@Nullable Value value, @Nullable Inst read) {
         }
         Value value = null;
         Inst read = null;
-        for (Value source : tested.values().stream().max(Comparator.comparingInt(List::size)).orElse(List.of())) {
+        for (Value source : tested.values().stream()
+                .max(Comparator.comparingInt(List::size))
+                .orElse(List.of())) {
             if (dominators.isAvailable(source, block)) {
                 value = value == null ? source : value;
             } else if (isFieldRead(source)) {

@@ -1,12 +1,13 @@
 package dev.phin.transform.lookup;
 
-import java.util.ArrayList;
-import dev.phin.ir.Block;
-import dev.phin.transform.Cleanup;
 import dev.phin.analysis.Dominators;
+import dev.phin.ir.Block;
 import dev.phin.ir.Function;
 import dev.phin.ir.Inst;
+import dev.phin.transform.Cleanup;
+import java.util.ArrayList;
 import java.util.List;
+
 /** Finds the switches of a function that a table makes faster. */
 public final class SwitchTables {
     /** With fewer, comparisons in the order of the profile do as well. */

@@ -1,8 +1,6 @@
 package dev.phin.transform.lookup;
 
-import java.util.Arrays;
 import dev.phin.ir.Block;
-import dev.phin.transform.Builder;
 import dev.phin.ir.Constant;
 import dev.phin.ir.Edge;
 import dev.phin.ir.Function;
@@ -10,8 +8,10 @@ import dev.phin.ir.Inst;
 import dev.phin.ir.Literal;
 import dev.phin.ir.Member;
 import dev.phin.ir.Op;
-import java.util.Set;
 import dev.phin.ir.Value;
+import dev.phin.transform.Builder;
+import java.util.Arrays;
+
 /**
  * Numbers in string constants. Phin adds no fields, and a string needs none: the JIT compiler knows its bytes and its
  * length, so that a lookup is one load.
@@ -21,7 +21,6 @@ final class Table {
     static final int LONGEST = 65_535 / 2;
 
     private static final Member CHAR_AT = new Member("java/lang/String", "charAt", "(I)C", false);
-    
 
     private Table() {}
 

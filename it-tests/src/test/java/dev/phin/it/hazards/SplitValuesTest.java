@@ -1,6 +1,5 @@
 package dev.phin.it.hazards;
 
-import org.junit.jupiter.params.provider.CsvSource;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,6 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.Opcodes;
 
@@ -44,31 +44,52 @@ class SplitValuesTest {
                         each(references, "s += v%d.hashCode();"::formatted)));
 
         assertC1Compiles(split(original), original);
-}
+    }
 
-/** Without lines, equal cases merge, and the loop alone is within the limit. */
-@ParameterizedTest
-@CsvSource({"25, false", "60, false", "95, true", "200, true"})
-void c1HasRegistersEnoughForEachPiece(int references, boolean isStraight) throws IOException {
-String steps = each(400, i -> (isStraight ? "if (n %% 400 == %d) { %s }" : "case %d: %s break;").formatted(i,
-"v%d = v%d; s += v%d.length() + v%d.length();".formatted(i % references, (7 * i + 1) % references, (3 * i + 2) % references, (11 * i + 5) % references)));
-Snippet original = Snippet.compile(folder, 17, """
+    /** Without lines, equal cases merge, and the loop alone is within the limit. */
+    @ParameterizedTest
+    @CsvSource({"25, false", "60, false", "95, true", "200, true"})
+    void c1HasRegistersEnoughForEachPiece(int references, boolean isStraight) throws IOException {
+        String steps = each(
+                400,
+                i -> (isStraight ? "if (n %% 400 == %d) { %s }" : "case %d: %s break;")
+                        .formatted(
+                                i,
+                                "v%d = v%d; s += v%d.length() + v%d.length();"
+                                        .formatted(
+                                                i % references,
+                                                (7 * i + 1) % references,
+                                                (3 * i + 2) % references,
+                                                (11 * i + 5) % references)));
+        Snippet original = Snippet.compile(folder, 17, """
                 public class Main {
                     static long large(int n) { long s = 0; %s %s %s return s; }
                     public static void main(String[] args) { System.out.println(large(1000)); }
                 }
                 """.formatted(
-each(references, "String v%d = Integer.toString(n * %<d);"::formatted),
-isStraight ? steps : "for (int i = 0; i < n; i++) switch (i % 400) { " + steps + " }",
-each(references, "s += v%d.length();"::formatted)).replace('\n', ' '));
+                        each(references, "String v%d = Integer.toString(n * %<d);"::formatted),
+                        isStraight ? steps : "for (int i = 0; i < n; i++) switch (i % 400) { " + steps + " }",
+                        each(references, "s += v%d.length();"::formatted))
+                .replace('\n', ' '));
 
-assertC1Compiles(original.optimize(Preset.DEFAULT), original);
-}
+        assertC1Compiles(original.optimize(Preset.DEFAULT), original);
+    }
 
-private static void assertC1Compiles(Snippet output, Snippet original) {
-String log = Jdk.RUNNING.tool("java", "-Xcomp", "-XX:TieredStopAtLevel=3", "-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,Main::*", "-XX:+PrintCompilation", "-cp", output.folder(), "Main").output();
-assertThat(log).contains("Main::large (", original.run(Jdk.RUNNING)).doesNotContain("COMPILE SKIPPED");
-}
+    private static void assertC1Compiles(Snippet output, Snippet original) {
+        String log = Jdk.RUNNING
+                .tool(
+                        "java",
+                        "-Xcomp",
+                        "-XX:TieredStopAtLevel=3",
+                        "-XX:CompileCommand=quiet",
+                        "-XX:CompileCommand=compileonly,Main::*",
+                        "-XX:+PrintCompilation",
+                        "-cp",
+                        output.folder(),
+                        "Main")
+                .output();
+        assertThat(log).contains("Main::large (", original.run(Jdk.RUNNING)).doesNotContain("COMPILE SKIPPED");
+    }
 
     @Test
     void aSpillArrayKeepsNoObjectThatTheInputLetGoOf() throws IOException {

@@ -1,21 +1,21 @@
 package dev.phin.it.hazards;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.phin.it.rig.Jdk;
-import org.objectweb.asm.tree.MethodInsnNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.phin.api.Preset;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.phin.api.Preset;
+import dev.phin.it.rig.Jdk;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.objectweb.asm.tree.MethodInsnNode;
 
 /** Huge switches that get tables do for every key, and every character, what they did. */
 class SwitchTablesTest {
@@ -97,24 +97,36 @@ class SwitchTablesTest {
     void returnedNumbersComeFromATable(int spacing) throws IOException {
         String cases = each(1200, i -> "case %d: return %d;".formatted(key(i, spacing), random.nextInt() >> spacing));
 
-        Snippet output = assertSame(MAP.formatted("int large(int key) { switch (key) { %s } return key; }".formatted(cases)), true);
+        Snippet output = assertSame(
+                MAP.formatted("int large(int key) { switch (key) { %s } return key; }".formatted(cases)), true);
 
         assertThat(output.opcodes("large")).hasSizeLessThan(100);
     }
 
     @Test
     void assignedNumbersComeFromTablesBesideCasesThatDoMore() throws IOException {
-        String cases = each(800, i -> "case %d: %s break;".formatted(key(i, 3),
-                i % 9 == 0 ? "calls += " + i + ";" : "a = %d; b = %d;".formatted(random.nextInt(200), -random.nextInt(70000))));
+        String cases = each(
+                800,
+                i -> "case %d: %s break;"
+                        .formatted(
+                                key(i, 3),
+                                i % 9 == 0
+                                        ? "calls += " + i + ";"
+                                        : "a = %d; b = %d;".formatted(random.nextInt(200), -random.nextInt(70000))));
 
-        assertSame(MAP.formatted("int large(int key) { int a = key, b = 1; switch (key) { %s } return a * 31 + b; }".formatted(cases)), true);
+        assertSame(
+                MAP.formatted("int large(int key) { int a = key, b = 1; switch (key) { %s } return a * 31 + b; }"
+                        .formatted(cases)),
+                true);
     }
 
     @Test
     void scatteredKeysAreNumbered() throws IOException {
-        String cases = each(1100, i -> "case %d: %s".formatted(key(i, 100), i % 4 == 3 ? "calls += " + i + "; break;" : ""));
+        String cases =
+                each(1100, i -> "case %d: %s".formatted(key(i, 100), i % 4 == 3 ? "calls += " + i + "; break;" : ""));
 
-        Snippet output = assertSame(MAP.formatted("int large(int key) { switch (key) { %s } return 0; }".formatted(cases)), true);
+        Snippet output = assertSame(
+                MAP.formatted("int large(int key) { switch (key) { %s } return 0; }".formatted(cases)), true);
 
         assertThat(output.calls("large")).containsOnly("charAt");
     }
@@ -122,7 +134,8 @@ class SwitchTablesTest {
     @Test
     void noLookupEscapesAFinally() throws IOException {
         String cases = each(1200, i -> "case %d: a = %d; break;".formatted(i, 7 * i));
-        String method = "int large(int key) { int a = 0; try { switch (key) { %s } return 9 / (a + 1); } finally { calls++; } }";
+        String method =
+                "int large(int key) { int a = 0; try { switch (key) { %s } return 9 / (a + 1); } finally { calls++; } }";
 
         assertSame(MAP.formatted(method.formatted(cases)), false);
     }
