@@ -13,6 +13,7 @@ import dev.phin.api.Options;
 import dev.phin.cli.Main;
 import dev.phin.it.files.Samples.Jar;
 import dev.phin.it.rig.Needs;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -25,6 +26,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -224,6 +227,20 @@ class FaultsTest {
                         .out())
                 .contains("out of memory", "-Xmx2g", "interrupted: false");
         assertThat(snapshot()).isEqualTo(before);
+    }
+
+    @Test
+    void aJarOfManyEntriesFitsASmallHeap() throws Exception {
+        Path jar = folder.resolve("many.jar");
+        try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)))) {
+            for (int i = 0; i < 200_000; i++) {
+                zip.putNextEntry(new ZipEntry("com/example/p%03d/R%06d.txt".formatted(i / 1000, i)));
+            }
+        }
+        Path output = folder.resolve("out.jar");
+        Run.of(Run.forked("-Xmx160m", Main.class, "optimize", jar, "-o", output))
+                .succeeds();
+        assertThat(output).hasSameBinaryContentAs(jar);
     }
 
     @Test

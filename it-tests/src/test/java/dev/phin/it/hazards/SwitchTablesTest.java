@@ -71,7 +71,7 @@ class SwitchTablesTest {
 
     /** The first kind only compares the field, and the second only tests the mask. */
     private String state(int number, int kinds) {
-        String test = "if ((bit & %dL) != 0) ".formatted(random.nextLong() & random.nextLong() & random.nextLong());
+        String test = "if ((bit & %dL) != 0) ".formatted(random.longs(3).reduce(-1, (a, b) -> a & b));
         String equal = "if (current == %d) ".formatted(random.nextInt(140));
         String note = "note(%d);".formatted(number);
         return switch (kinds == 2 ? 1 : random.nextInt(kinds)) {
@@ -135,9 +135,10 @@ class SwitchTablesTest {
     void noLookupEscapesAFinally() throws IOException {
         String cases = each(1200, i -> "case %d: a = %d; break;".formatted(i, 7 * i));
         String method =
-                "int large(int key) { int a = 0; try { switch (key) { %s } return 9 / (a + 1); } finally { calls++; } }";
+                "int large(int key) { int a = 0; try { switch (key) { %s } return 9 / (a + 1); } finally { calls++; } }"
+                        .formatted(cases);
 
-        assertSame(MAP.formatted(method.formatted(cases)), false);
+        assertSame(MAP.formatted(method), false);
     }
 
     private int key(int index, int spacing) {
