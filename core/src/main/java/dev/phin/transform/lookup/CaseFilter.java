@@ -77,14 +77,16 @@ final class CaseFilter {
 
     /** A place ahead of the loops around the switch in which the value does not change. */
     private static Inst aheadOfLoops(Block block, @Nullable Value value, Dominators dominators, Loops loops) {
-        Block place = block;
+        Inst place = block.terminator();
         for (Block loop = loops.innermost(block); value != null && loop != null; loop = loops.parent(loop)) {
             Block ahead = Objects.requireNonNull(dominators.parent(loop));
-            if (!dominators.dominates(ahead, block) || !dominators.isAvailable(value, ahead)) {
+            // What follows a thrower does not run on the way through its handlers.
+            Inst last = Objects.requireNonNullElse(ahead.thrower(), ahead.terminator());
+            if (last == value || !dominators.dominates(ahead, block) || !dominators.isAvailable(value, ahead)) {
                 break;
             }
-            place = ahead;
+            place = last;
         }
-        return place.terminator();
+        return place;
     }
 }

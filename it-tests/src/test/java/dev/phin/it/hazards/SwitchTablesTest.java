@@ -86,6 +86,15 @@ class SwitchTablesTest {
     }
 
     @Test
+    void aLoopMayBeReachedThroughAHandler() throws IOException {
+        String cases = each(600, i -> "case %d: %s break;".formatted(i, state(i, 2)));
+
+        String guarded = "try { Math.floorMod(9, (int) bit); } catch (ArithmeticException e) { trace++; } do {";
+
+        assertSame(SCANNER.formatted("", cases).replace("do {", guarded), true);
+    }
+
+    @Test
     void aVolatileFieldIsReadOnlyWhereTheInputReadIt() throws IOException {
         String cases = each(600, i -> "case %d: %s break;".formatted(i, state(i, 1)));
 
